@@ -1,0 +1,78 @@
+"""Dice as people type them, and how likely each sum is."""
+
+import re
+from functools import lru_cache
+from itertools import accumulate
+from random import Random
+
+from msgspec import Struct
+
+from diseases import halves
+
+MOST_DICE = 100
+MOST_SIDES = 100
+_DICE = re.compile(r"([0-9]{1,6})? *d *([0-9]{1,6}) *([+-].*)?")
+
+
+class Dice(Struct, frozen=True, gc=False, cache_hash=True):
+    """Some dice of one size plus a constant. With no dice it is a plain number."""
+
+    count: int
+    sides: int
+    constant: float = 0
+
+    def __str__(self) -> str:
+        return _text(self)
+
+    @property
+    def highest(self) -> float:
+        return self.count * self.sides + self.constant
+
+    def throw(self, chance: Random) -> tuple[int, ...]:
+        return tuple(chance.randint(1, self.sides) for _ in range(self.count))
+
+
+D6 = Dice(1, 6)
+D20 = Dice(1, 20)
+
+
+@lru_cache(1024)
+def _text(dice: Dice) -> str:
+    if not dice.count:
+        return f"{dice.constant:g}"
+    return f"{dice.count}d{dice.sides}" + (f"{dice.constant:+g}" if dice.constant else "")
+
+
+@lru_cache(1024)
+def parse(text: str) -> Dice:
+    found = _DICE.fullmatch(text.translate(halves.MINUS_SIGNS).strip().lower())
+    if not found:
+        raise ValueError(f"“{text:.40}” is not dice such as d20, 1d3 or 2d4+1")
+    count, sides = int(found[1] or 1), int(found[2])
+    if not (1 <= count <= MOST_DICE and 1 <= sides <= MOST_SIDES):
+        raise ValueError(f"roll 1 to {MOST_DICE} dice of 1 to {MOST_SIDES} sides")
+    return Dice(count, sides, halves.parse(found[3] or 0))
+
+
+def parse_amount(text: str) -> Dice:
+    """A whole number from 0 up, or dice that give one."""
+    try:
+        amount = Dice(0, 0, halves.parse(text))
+    except ValueError:
+        if not re.search(r"d *[0-9]", text.lower()):
+            raise ValueError(f"“{text:.40}” is not a number up to {halves.LARGEST}, or dice such as 1d3") from None
+        amount = parse(text)
+    if amount.constant % 1 or amount.highest < 0:
+        raise ValueError("this must be a whole number, and not negative")
+    return amount
+
+
+@lru_cache(256)
+def chances(count: int, sides: int) -> tuple[tuple[int, float], ...]:
+    """Each sum of faces with its probability."""
+    ways = [1]
+    for _ in range(count):
+        running = [0] * sides + list(accumulate(ways + [0] * (sides - 1)))
+        ways = [upto - before for before, upto in zip(running, running[sides:], strict=False)]
+    throws = sides**count
+    return tuple((total, way / throws) for total, way in enumerate(ways, count))

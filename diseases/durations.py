@@ -1,0 +1,104 @@
+"""Lengths of game time as people type them, and the game's clock in words."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+
+from msgspec import Struct
+
+from diseases import dice
+from diseases.dice import Dice
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+YEAR = 365 * DAY
+LONGEST = 100 * YEAR
+# Game time 0 is this hour of day 1, so that "until morning" and a night's rest have a meaning.
+MORNING = 8 * HOUR
+
+_UNITS = {
+    name: seconds
+    for seconds, names in {
+        1: "s sec secs second seconds",
+        MINUTE: "m min mins minute minutes",
+        HOUR: "h hr hrs hour hours",
+        DAY: "d day days",
+        7 * DAY: "w wk wks week weeks",
+        YEAR: "y yr yrs year years",
+    }.items()
+    for name in names.split()
+}
+_PART = re.compile(r"([0-9]{1,10}(?:\.[0-9]{1,6}|,[0-9]{1,2})?|\.[0-9]{1,6}) ?([a-z]+)\.?(?:,? and |, ?| |)")
+_ROLLED = re.compile(r"([0-9]*d[0-9]+(?: ?[+-] ?[0-9]+)?) ([a-z]+)")
+
+
+class Duration(Struct, frozen=True, gc=False):
+    """A fixed number of seconds or, with dice, that many seconds for each pip rolled."""
+
+    text: str
+    seconds: int
+    dice: Dice | None = None
+
+    def __str__(self) -> str:
+        return f"{self.dice} {words(self.seconds).removeprefix('1 ').removesuffix('s')}s" if self.dice else words(self.seconds)
+
+
+@lru_cache(1024)
+def parse(text: str) -> Duration:
+    plain = " ".join(text.lower().split())
+    if plain == "0":
+        return Duration(plain, 0)
+    if (rolled := _ROLLED.fullmatch(plain)) and rolled[2] in _UNITS:
+        duration = Duration(text.strip(), _UNITS[rolled[2]], dice.parse_amount(rolled[1]))
+    else:
+        duration = Duration(text.strip(), _add_up(plain))
+    if duration.seconds * (duration.dice.highest if duration.dice else 1) > LONGEST:
+        raise ValueError("the longest duration is 100 years")
+    return duration
+
+
+def _add_up(text: str) -> int:
+    total, position, larger_unit = Fraction(), 0, LONGEST
+    while position < len(text) or not position:
+        part = _PART.match(text, position)
+        if not part or part[2] not in _UNITS:
+            raise ValueError(f"“{text:.40}” is not a duration such as 8h, 90 min or 3 days")
+        unit = _UNITS[part[2]]
+        # Without this, "1d4days" would quietly mean five days.
+        if unit >= larger_unit:
+            raise ValueError("put larger units first (1 day 4 hours), and a space after dice (1d4 days)")
+        total += Fraction(part[1].replace(",", ".")) * unit
+        position, larger_unit = part.end(), unit
+    return round(total)
+
+
+def of(seconds: int) -> Duration:
+    return Duration(words(seconds), seconds)
+
+
+@lru_cache(1024)
+def words(seconds: int) -> str:
+    if seconds == 7 * DAY:
+        return "1 week"
+    if seconds and not seconds % YEAR:
+        return count(seconds // YEAR, "year")
+    parts = []
+    for name, size in (("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("second", 1)):
+        amount, seconds = divmod(seconds, size)
+        if amount:
+            parts.append(count(amount, name))
+    return " ".join(parts) or "0"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def clock(time: int) -> str:
+    day, rest = divmod(time + MORNING, DAY)
+    return f"Day {day + 1}, {rest // HOUR:02}:{rest % HOUR // MINUTE:02}"
+
+
+def until_morning(time: int) -> int:
+    return DAY - time % DAY

@@ -1,0 +1,164 @@
+"""One rule system's events, read from and written to JSON."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
+from functools import cache, cached_property, lru_cache
+from typing import Annotated, Any, Optional, TypeVar, Union
+
+from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails, to_json
+
+from diseases import events
+from diseases.events import Event
+from diseases.fields import MANY_LINES, ONE_LINE, SLUG, schema
+from diseases.refusals import Invalid
+
+T = TypeVar("T")
+
+COMMON: tuple[type[Event], ...] = (
+    events.Exposure,
+    events.Contact,
+    events.Time,
+    events.Rest,
+    events.Cure,
+    events.Reveal,
+    events.Ruling,
+    events.Plan,
+    events.Continue,
+    events.Halt,
+    events.SettingsChange,
+    events.Note,
+    events.GameNight,
+    events.Roll,
+    events.Undo,
+    events.Correction,
+)
+# These say which event it is and where it stands, so a correction cannot touch them.
+FIXED = frozenset({"type", "id", "check", "event", "before", "whole_action", "reroll", "answers", "typed", "hidden"})
+
+_PATTERNS = {
+    ONE_LINE: "remove the line breaks and control characters",
+    MANY_LINES: "remove the control characters",
+    SLUG: "an id has only letters, digits, - and _",
+}
+_MESSAGES = {
+    "missing": "this is required",
+    "unexpected_keyword_argument": "there is no such field",
+    "string_too_short": "this cannot be empty",
+    "too_short": "give at least {min_length}",
+    "too_long": "give at most {max_length}",
+    "int_parsing": "this must be a whole number",
+    "value_error": "{error}",
+    "union_tag_not_found": "give the event's type",
+    "union_tag_invalid": "the type must be one of {expected_tags}",
+}
+
+
+class Vocabulary:
+    def __init__(self, own: Iterable[type[Event]]) -> None:
+        self.types = {type_of(cls): cls for cls in (*COMMON, *own)}
+        self.types["character_change"] = _changes_to(self.types["character"])
+
+    @cached_property
+    def _declared(self) -> TypeAdapter[Event]:
+        return _one_of(self.types.values())
+
+    @cached_property
+    def load(self) -> Callable[[str], Event]:
+        """Read an event as the log keeps it."""
+        logged = _one_of((self.types | {"roll": events.LoggedRoll, "campaign": events.Campaign}).values())
+        return logged.validator.validate_json
+
+    def parse(self, text: str | bytes) -> Event:
+        """Read an event as a program sends it: JSON, with no guessing at types."""
+        return _validated(lambda: self._declared.validate_json(text, strict=True), skip=1)
+
+    def read(self, typed: Mapping[str, Any]) -> Event:
+        """Read an event as a person types it, where "12" is a number."""
+        return _validated(lambda: self._declared.validate_python(typed), skip=1)
+
+
+def type_of(cls: type[Event]) -> str:
+    return next(str(field.default) for field in fields(cls) if field.name == "type")
+
+
+@cache
+def adapter(cls: type[T]) -> TypeAdapter[T]:
+    return TypeAdapter(cls)
+
+
+def dump(record: object) -> dict[str, Any]:
+    dumped: dict[str, Any] = adapter(type(record)).dump_python(record, mode="json", exclude_none=True)
+    return dumped
+
+
+def text_of(value: object) -> str:
+    """The one way in which JSON is spelt in the log, so that a hash survives export and import."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def read_as(cls: type[T], typed: Mapping[str, Any]) -> T:
+    return _validated(lambda: adapter(cls).validate_python(typed))
+
+
+def corrected(event: Event, changes: Mapping[str, Any]) -> Event:
+    if fixed := sorted(FIXED & changes.keys()):
+        raise Invalid(f"{fixed[0]}: this cannot be corrected. Undo the event instead.")
+    values = dump(event)
+    if isinstance(event, events.Roll) and changes.keys() & {"dice", "total"}:
+        values |= {"dice": None, "total": None}
+    return _rebuilt(type(event), to_json(values | dict(changes)))
+
+
+def with_house_rules(settings: T, changes: Mapping[str, Any]) -> T:
+    values = dump(settings)
+    for name, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(values.get(name), dict)
+        values[name] = values[name] | value if nested else value
+    rebuilt: T = _rebuilt(type(settings), to_json(values))
+    return rebuilt
+
+
+@lru_cache(4096)
+def _rebuilt(cls: type, text: bytes) -> Any:
+    return _validated(lambda: adapter(cls).validate_json(text, strict=True))
+
+
+def _one_of(classes: Iterable[type[Event]]) -> TypeAdapter[Event]:
+    return TypeAdapter(Annotated[Union[tuple(classes)], Field(discriminator="type")])  # noqa: UP007
+
+
+def _changes_to(character: type[Event]) -> type[Event]:
+    """Derive `character_change` from a system's `character`, so that each field is written once."""
+    annotations, defaults = {}, {}
+    for name, info in character.__pydantic_fields__.items():  # type: ignore[attr-defined]
+        if name not in ("type", "id", "before"):
+            annotations[name] = Optional[info.rebuild_annotation()]  # noqa: UP045
+            defaults[name] = Field(None, title=info.title, description=info.description, examples=info.examples)
+    namespace = {"__annotations__": annotations, "__module__": character.__module__, **defaults}
+    return schema(type(f"{character.__name__}Change", (events.CharacterChange,), namespace))
+
+
+def _validated(validate: Callable[[], T], skip: int = 0) -> T:
+    try:
+        return validate()
+    except ValidationError as error:
+        found = error.errors()
+        # A list whose only item was refused is reported as too short as well, which would mislead.
+        causes = [one for one in found if one["type"] != "too_short" or not _has_refused_item(one, found)]
+        raise Invalid(*(_problem(one, skip) for one in causes[:10])) from None
+
+
+def _has_refused_item(parent: ErrorDetails, found: list[ErrorDetails]) -> bool:
+    return any(one["loc"] != parent["loc"] and one["loc"][: len(parent["loc"])] == parent["loc"] for one in found)
+
+
+def _problem(error: ErrorDetails, skip: int) -> str:
+    context = error.get("ctx", {})
+    if error["type"] in _MESSAGES:
+        message = _MESSAGES[error["type"]].format(**context)
+    else:
+        message = _PATTERNS.get(context.get("pattern", "")) or error["msg"].replace("Input should", "this must")
+    place = " ".join(str(p + 1) if isinstance(p, int) else p[:60] for p in error["loc"][skip:] if p != "[key]")
+    return f"{place}: {message}." if place else f"{message[0].upper()}{message[1:]}."
