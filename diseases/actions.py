@@ -18,7 +18,7 @@ MOST_ROUNDS = 4000  # Of rolls one after another, as for one character over a lo
 
 
 class Action:
-    """Appends to the game's log as it goes. Whoever starts one must store its entries, or `abandon` it."""
+    """Appends to the game's log as it goes. Whoever starts one must store its entries, or truncate the log."""
 
     def __init__(self, game: Game, author: str, at: str, chance: Random) -> None:
         self.before = self.game = game
@@ -28,9 +28,6 @@ class Action:
     @property
     def entries(self) -> list[Entry]:
         return self.game.log.entries[self.before.head : self.game.head]
-
-    def abandon(self) -> None:
-        self.game.log.truncate(self.before.head)
 
     def play(self, *declared: Event) -> None:
         """Declare events, make the server's rolls, and follow the plan if one was started or continued."""
@@ -77,7 +74,7 @@ class Action:
     # Rolls
 
     def _check_for(self, roll: Roll) -> Check:
-        roller = roll.check.rpartition(".")[0]
+        roller = roll.roller
         if roller not in self.game.state.sheets:
             raise Invalid("check: there is no such check. Take its id from the state.")
         if roll.reroll:

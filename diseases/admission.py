@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from diseases import events, vocabulary
 from diseases.checks import Key
-from diseases.dice import D20, Dice
+from diseases.dice import Dice
 from diseases.events import Event
 from diseases.fields import MOST_CHARACTERS
 from diseases.game import Game
@@ -44,7 +44,9 @@ def check_before(game: Game, event: Event) -> None:
             raise Pointless(f"{game.name(game.checks()[0].roller)} must roll first, or choose “roll the rest”.")
     elif isinstance(event, events.Repair):
         if event.event in game.story.undone:
-            raise Pointless(f"Event {event.event} is already undone. Undo event {game.story.undone[event.event]} to restore it.")
+            raise Pointless(
+                f"Event {event.event} is already undone. Undo event {game.story.undone[event.event]} to restore it."
+            )
         if isinstance(event, events.Correction):
             _check_correction(game, event)
 
@@ -89,7 +91,7 @@ def check_references(log: Log, head: int, event: Event) -> None:
 
 
 def check_roll(game: Game, roll: events.Roll, kind: str, dice: Dice) -> None:
-    if roll.edge and (dice.count, dice.sides) != (D20.count, D20.sides):
+    if roll.edge and not dice.is_d20:
         raise Invalid(f"edge: only a d20 can be rolled with {roll.edge}.")
     if roll.total is not None and (roll.edge or kind not in game.system.totals):
         raise Invalid("total: this check takes the face of each die, not a total.")

@@ -28,6 +28,10 @@ class Dice(Struct, frozen=True, gc=False, cache_hash=True):
     def highest(self) -> float:
         return self.count * self.sides + self.constant
 
+    @property
+    def is_d20(self) -> bool:
+        return (self.count, self.sides) == (1, 20)
+
     def throw(self, chance: Random) -> tuple[int, ...]:
         return tuple(chance.randint(1, self.sides) for _ in range(self.count))
 

@@ -41,7 +41,11 @@ class Duration(Struct, frozen=True, gc=False):
     dice: Dice | None = None
 
     def __str__(self) -> str:
-        return f"{self.dice} {words(self.seconds).removeprefix('1 ').removesuffix('s')}s" if self.dice else words(self.seconds)
+        return (
+            f"{self.dice} {words(self.seconds).removeprefix('1 ').removesuffix('s')}s"
+            if self.dice
+            else words(self.seconds)
+        )
 
 
 @lru_cache(1024)

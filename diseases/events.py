@@ -100,9 +100,7 @@ class Character(Named, Trait):
     group: Annotated[Line, Field(max_length=100)] = Field(
         "", description="Such as Villagers. Leave it empty for the party."
     )
-    auto_roll: bool = Field(
-        False, title="The server rolls for them", description="For villagers and absent players."
-    )
+    auto_roll: bool = Field(False, title="The server rolls for them", description="For villagers and absent players.")
     immune: Annotated[tuple[DiseaseId, ...], Field(max_length=500)] = Field((), title="Immune by nature")
 
 
@@ -314,6 +312,10 @@ class Roll(Event):
         if self.dice is not None and self.total is not None:
             raise ValueError("give the dice or their total, not both")
 
+    @property
+    def roller(self) -> str:
+        return self.check.rpartition(".")[0]
+
 
 @schema
 class LoggedRoll(Roll):
@@ -322,6 +324,10 @@ class LoggedRoll(Roll):
     answers: Annotated[str, Field(max_length=400)]
     typed: bool | None = None
     hidden: bool | None = None
+
+    @property
+    def patient(self) -> str:
+        return self.answers.partition("/")[0]
 
 
 @schema

@@ -38,7 +38,9 @@ class TooMuchWork(Invalid):
 class Forecast:
     """Every way in which one character's illness could go on from now, with its probability."""
 
-    def __init__(self, system: AnySystem, settings: Any, clock: int, patient: Sheet, carer: Sheet | None = None) -> None:
+    def __init__(
+        self, system: AnySystem, settings: Any, clock: int, patient: Sheet, carer: Sheet | None = None
+    ) -> None:
         self.system, self.settings, self.start, self.clock = system, settings, clock, clock
         self.patient, self.work = patient.id, 0
         party = (patient,) if carer is None or carer.id == patient.id else (patient, carer)
@@ -73,7 +75,9 @@ class Forecast:
             by_carer[tuple(carer)][patient] = chance
         self.ill = defaultdict(float)
         for carers, patients in by_carer.items():
-            tending = {(s,): p for s, p in self._spread(scene, tasks, {carers[0]: 1.0}).items()} if carers else {(): 1.0}
+            tending = (
+                {(s,): p for s, p in self._spread(scene, tasks, {carers[0]: 1.0}).items()} if carers else {(): 1.0}
+            )
             for patient, chance in self._spread(scene, tasks, patients).items():
                 self._spend(len(tending) - 1)
                 for after, carers_chance in tending.items():
@@ -206,5 +210,7 @@ def profiles(system: AnySystem, settings: Any, disease: events.Disease) -> list[
             if usual_days is None and over >= catches / 2:
                 usual_days = max(1, -(-at // DAY))
         dies = sum(chance for _, alive, chance in endings if not alive)
-        found.append(Profile(label, score, value, catches, dies / (catches or 1), still_ill / (catches or 1), usual_days))
+        found.append(
+            Profile(label, score, value, catches, dies / (catches or 1), still_ill / (catches or 1), usual_days)
+        )
     return found

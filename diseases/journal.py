@@ -40,6 +40,11 @@ class Ledger(Generic[T]):
             self._pages[number] = dict(self._pages.get(number, ()))
         self._pages[number][seq] = value
 
+    def unshared(self, other: "Ledger[T]") -> list[int]:
+        """Every seq whose value may differ between two ledgers of one campaign."""
+        pages = [(self._pages.get(n, {}), other._pages.get(n, {})) for n in self._pages.keys() | other._pages.keys()]
+        return sorted(seq for mine, theirs in pages if mine is not theirs for seq in mine.keys() | theirs.keys())
+
 
 class Change(Struct, frozen=True, gc=False):
     """An infection began, moved, came to light or ended. With no infection: a death or a return."""

@@ -29,6 +29,7 @@ class Log:
         self.inserts: dict[int, tuple[int, ...]] = {}  # Those that were put in earlier, by the event they precede.
         self.rolls: dict[str, tuple[int, ...]] = {}  # By the check that they answer.
         self.remarks: dict[int, tuple[int, ...]] = {}  # Repairs and notes, by the event that they name.
+        self.authors: set[str] = set()
         self.repairs: list[int] = []
         self.revisions: list[int] = []  # All that rewrite the past: repairs, insertions, second rolls.
         self._reach: dict[int, int] = {}
@@ -43,6 +44,7 @@ class Log:
         for entry in entries:
             seq, event = entry.seq, entry.event
             self.entries.append(entry)
+            self.authors.add(entry.author)
             if type(event) is LoggedRoll:
                 earlier = self.rolls.get(event.answers, ())
                 self.rolls[event.answers] = (*earlier, seq)

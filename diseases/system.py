@@ -19,6 +19,7 @@ class System(ABC, Generic[S, I]):
     title: ClassVar[str]
     summary: ClassVar[str]
     care_needs: ClassVar[str]  # Tells the GM why a treatment would be unused.
+    epidemic: ClassVar[str]  # The starter disease that its demo campaign spreads.
     vocabulary: ClassVar[Vocabulary]
     settings: ClassVar[events.Settings]  # Its default house rules.
     Sheet: type[S]

@@ -45,6 +45,7 @@ _PATTERNS = {
 _MESSAGES = {
     "missing": "this is required",
     "unexpected_keyword_argument": "there is no such field",
+    "extra_forbidden": "there is no such field",
     "string_too_short": "this cannot be empty",
     "too_short": "give at least {min_length}",
     "too_long": "give at most {max_length}",
@@ -98,6 +99,10 @@ def text_of(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
+def parse_as(cls: type[T], text: str | bytes) -> T:
+    return _validated(lambda: adapter(cls).validate_json(text, strict=True))
+
+
 def read_as(cls: type[T], typed: Mapping[str, Any]) -> T:
     return _validated(lambda: adapter(cls).validate_python(typed))
 
@@ -122,7 +127,7 @@ def with_house_rules(settings: T, changes: Mapping[str, Any]) -> T:
 
 @lru_cache(4096)
 def _rebuilt(cls: type, text: bytes) -> Any:
-    return _validated(lambda: adapter(cls).validate_json(text, strict=True))
+    return parse_as(cls, text)
 
 
 def _one_of(classes: Iterable[type[Event]]) -> TypeAdapter[Event]:
@@ -144,10 +149,14 @@ def _validated(validate: Callable[[], T], skip: int = 0) -> T:
     try:
         return validate()
     except ValidationError as error:
-        found = error.errors()
-        # A list whose only item was refused is reported as too short as well, which would mislead.
-        causes = [one for one in found if one["type"] != "too_short" or not _has_refused_item(one, found)]
-        raise Invalid(*(_problem(one, skip) for one in causes[:10])) from None
+        raise refusal_for(error.errors(), skip) from None
+
+
+def refusal_for(found: list[ErrorDetails], skip: int) -> Invalid:
+    """Put pydantic's errors in plain words, leaving out the first `skip` parts of each one's place."""
+    # A list whose only item was refused is reported as too short as well, which would mislead.
+    causes = [one for one in found[:20] if one["type"] != "too_short" or not _has_refused_item(one, found)]
+    return Invalid(*(_problem(one, skip) for one in causes[:10]))
 
 
 def _has_refused_item(parent: ErrorDetails, found: list[ErrorDetails]) -> bool:

@@ -140,6 +140,7 @@ class Pestilence(System[Sheet, Infection]):
     title = "Pestilence"
     summary = "One pool of points drives every disease. A d20 check after each night's rest."
     care_needs = "A treatment needs a living patient who has a disease."
+    epidemic = "barrow-lung"
     vocabulary = Vocabulary(
         [PestilenceCharacter, PestilenceDisease, PestilenceExposure, PestilenceTreatment, PestilenceRuling]
     )

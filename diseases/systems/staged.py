@@ -28,9 +28,7 @@ def _dc(value: object) -> int | str:
 
 
 ScoreName = Annotated[Name, AfterValidator(str.lower)]
-DC = Annotated[
-    int | str, PlainValidator(_dc), WithJsonSchema({"type": ["integer", "string"], "examples": ["average"]})
-]
+DC = Annotated[int | str, PlainValidator(_dc), WithJsonSchema({"type": ["integer", "string"], "examples": ["average"]})]
 
 
 @schema
@@ -48,9 +46,9 @@ class StagedSettings(events.Settings):
 
 @schema
 class StagedCharacter(events.Character):
-    scores: Annotated[dict[ScoreName, Whole], Field(max_length=50, examples=[{"fortitude": 2, "medicine": 0}])] = Field(
-        default_factory=dict
-    )
+    scores: Annotated[
+        dict[ScoreName, Whole], Field(max_length=50, examples=[{"fortitude": 2, "will": 0, "medicine": 0}])
+    ] = Field(default_factory=dict)
 
 
 @schema
@@ -147,6 +145,7 @@ class Staged(System[Sheet, Infection]):
     title = "Staged"
     summary = "An onset, then timed d20 saves up and down a ladder of stages, with criticals."
     care_needs = "A treatment needs a living patient with that disease at stage 1 or more, and any carer alive."
+    epidemic = "pox"
     vocabulary = Vocabulary([StagedCharacter, StagedDisease, StagedTreatment])
     settings = StagedSettings()
     Sheet = Sheet
@@ -181,7 +180,10 @@ class Staged(System[Sheet, Infection]):
         infection = sheet.infection(event.disease)
         if not (sheet.alive and infection and infection.stage):
             return None
-        if turn.carer and _check(sheet, "treatment", infection, (("Medicine", turn.carer.score("medicine")),), turn) > 0:
+        if (
+            turn.carer
+            and _check(sheet, "treatment", infection, (("Medicine", turn.carer.score("medicine")),), turn) > 0
+        ):
             return sheet
         lowered, aids = divmod(infection.aids + 1, infection.disease.counteract)
         return _move(sheet, infection, replace(infection, aids=aids), infection.stage - lowered, turn)

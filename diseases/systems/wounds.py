@@ -137,7 +137,8 @@ def _terms(roller: Sheet, settings: WoundsSettings, *scores: str) -> Terms:
 
 @lru_cache(1024)
 def _stages(symptoms: str) -> Sequence[events.Stage]:
-    return [events.Stage(effects=symptoms, contagious=n < FATAL, fatal=n == FATAL) for n in range(1, FATAL + 1)]
+    living = [events.Stage(effects=f"{symptoms} ({level} wound)".strip(), contagious=True) for level in LEVELS[1:FATAL]]
+    return [*living, events.Stage(effects=symptoms, fatal=True)]
 
 
 def _new_watch(infection: Infection, now: int, stage: int) -> Infection:
@@ -149,6 +150,7 @@ class Wounds(System[Sheet, Infection]):
     title = "Wounds"
     summary = "A disease is a wound, caught in secret. Rest, diagnosis and a good carer decide it."
     care_needs = "A carer must be alive. They can treat a living patient once per check, for what they diagnosed."
+    epidemic = "influenza"
     vocabulary = Vocabulary(
         [WoundsCharacter, WoundsDisease, WoundsExposure, WoundsContact, WoundsDiagnosis, WoundsTreatment]
     )

@@ -1,0 +1,104 @@
+"""The API's frame: who is calling, how bodies are read and documented, and how it refuses."""
+
+from collections.abc import Collection
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI, errors
+from ninja.openapi.schema import OpenAPISchema
+from ninja.security import HttpBearer
+from pydantic import TypeAdapter
+
+from campaign import accounts, seats
+from campaign.api import schemas
+from campaign.failures import explain
+from campaign.models import ApiToken, Role, Seat
+from diseases import vocabulary
+from diseases.refusals import Invalid
+from diseases.systems import SYSTEMS
+
+EVENTS = list({cls: None for system in SYSTEMS.values() for cls in system.vocabulary.types.values()})
+_bodies: list[type] = []
+
+
+class Token(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> ApiToken | Seat | None:
+        gm_token = ApiToken.objects.select_related("user").filter(digest=accounts.digest(token)).first()
+        if gm_token:
+            return gm_token
+        seat = seats.by_key(token)
+        return seat if seat and not seat.is_gm else None  # A co-GM's link only invites.
+
+
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        document = super().get_openapi_schema(**options)
+        _, bodies = TypeAdapter.json_schemas(
+            [(cls, "validation", vocabulary.adapter(cls)) for cls in _bodies],
+            ref_template="#/components/schemas/{model}",
+        )
+        document["components"]["schemas"] |= bodies["$defs"]
+        return document
+
+
+api = Api(
+    title="Plaguebook",
+    version="1",
+    description="Get a GM's token with `plaguebook token NAME`. A player's comes with their invitation.",
+    auth=Token(),
+    urls_namespace="api",
+)
+
+
+def takes(*classes: type) -> dict[str, Any]:
+    """Document a body that the view reads itself, as it must when the schema depends on the campaign's system."""
+    _bodies.extend(cls for cls in classes if cls not in _bodies)
+    choices = [{"$ref": f"#/components/schemas/{cls.__name__}"} for cls in classes]
+    body = {"anyOf": choices} if len(choices) > 1 else choices[0]
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": body}}}}
+
+
+def answers(status: int, shape: Any) -> dict[Any, Any]:
+    return {status: shape, frozenset({401, 403, 404, 409, 413, 422, 503}): schemas.Problem}
+
+
+def reply(data: Any, status: int = 200) -> HttpResponse:
+    return JsonResponse(data, status=status, safe=False, json_dumps_params={"ensure_ascii": False})
+
+
+def calling_gm(request: HttpRequest) -> User:
+    caller = cast("Any", request).auth
+    if not isinstance(caller, ApiToken):
+        raise PermissionDenied("That needs a GM's token.")
+    return caller.user
+
+
+def seat_at(request: HttpRequest, campaign_id: str, roles: Collection[Role]) -> Seat:
+    caller = cast("Any", request).auth
+    if isinstance(caller, Seat):
+        return seats.allowed(caller if caller.campaign_id == campaign_id else None, roles)
+    return seats.allowed(seats.find(campaign_id, caller.user, {}), roles)
+
+
+@api.exception_handler(errors.AuthenticationError)
+def _no_token(request: HttpRequest, error: Exception) -> HttpResponse:
+    response = reply({"detail": "Send a valid token, as `Authorization: Bearer TOKEN`."}, 401)
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@api.exception_handler(errors.ValidationError)
+def _bad_parameter(request: HttpRequest, error: Any) -> HttpResponse:
+    problems = [f"{one['loc'][-1]}: {one['msg'].removeprefix('Value error, ')}." for one in error.errors]
+    return _refused(request, Invalid(*problems))
+
+
+@api.exception_handler(Exception)
+@api.exception_handler(Http404)
+def _refused(request: HttpRequest, error: Exception) -> HttpResponse:
+    failure = explain(error)
+    if failure is None:
+        raise error
+    return reply({"detail": failure[1]}, failure[0])

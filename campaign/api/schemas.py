@@ -1,0 +1,139 @@
+"""What the API takes, besides events, and the shape of what it answers."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from diseases.fields import CharacterId, Id, Jump, Name, schema
+from diseases.game import Status
+from diseases.systems import SYSTEMS
+
+MOST_ITEMS = 5000
+
+
+@schema
+class NewCampaign:
+    name: Name
+    rules: Annotated[Id, Field(examples=list(SYSTEMS))]
+    settings: dict[str, Any] | None = None
+
+
+@schema
+class CampaignChange:
+    name: Name | None = None
+    archived: bool | None = None
+
+
+class Parameters(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Paging(Parameters):
+    after: int = Field(0, ge=0, lt=2**31, description="A `seq` or, for a player, a `cursor`.")
+    limit: int = Field(1000, ge=1, lt=2**31, description=f"No more than {MOST_ITEMS} come back at once.")
+
+
+class Moment(Parameters):
+    as_of: int | None = Field(None, ge=1, description="The state as it was known just after this `seq`.")
+
+
+class Expectation(Parameters):
+    expect: int | None = Field(None, ge=1, description="Act only if the log is still at this `seq`, from a preview.")
+
+
+class Outlook(Parameters):
+    duration: Jump = Field("7d", validate_default=True)  # type: ignore[assignment]
+    activity: Literal["resting", "normal", "strenuous"] = "normal"
+    carer: CharacterId | None = Field(None, description="With `resting`: who tends them.")
+
+
+class Answer(BaseModel):
+    """Lists the fields that are always there. Each rule system, and the GM's role, adds more."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class Problem(Answer):
+    detail: str
+
+
+class CampaignOut(Answer):
+    id: str
+    name: str
+    rules: str
+    archived: bool
+
+
+class EventOut(Answer):
+    seq: int | None = Field(None, description="For the GM only.")
+    type: str
+    status: Status
+    text: str
+
+
+class Appended(Answer):
+    events: list[EventOut]
+
+
+class Events(Answer):
+    items: list[EventOut]
+    more: bool
+
+
+class InfectionOut(Answer):
+    disease: str = Field(description="To a player who does not know the disease, an opaque handle.")
+    stage: int | None
+    symptoms: str
+
+
+class CharacterOut(Answer):
+    id: str
+    name: str
+    alive: bool
+    infections: list[InfectionOut]
+
+
+class CheckOut(Answer):
+    id: str
+    character: str
+    roller: str
+    kind: str
+    disease: str | None
+    dice: str
+    modifier: float
+    dc: int | None
+
+
+class StateOut(Answer):
+    seq: int | None = Field(None, description="For the GM only.")
+    clock: int = Field(description="In seconds.")
+    characters: list[CharacterOut]
+    checks: list[CheckOut]
+
+
+class SeatOut(Answer):
+    id: int
+    name: str
+    role: str
+    characters: list[str]
+
+
+class Invited(SeatOut):
+    url: str
+    token: str | None = Field(description="A co-GM gets theirs from their own account.")
+
+
+class OddsOut(Answer):
+    recovered: float
+    ill: float
+    dead: float
+
+
+class ForecastOut(OddsOut):
+    days: list[OddsOut] = Field(description="Now, then at the end of each day.")
+
+
+class Verification(Answer):
+    intact: bool
+    fault: str | None
+    head: str

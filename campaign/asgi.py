@@ -1,0 +1,30 @@
+"""The ASGI application: Django for pages and the API, Channels for sockets."""
+
+import gc
+import os
+import sys
+from typing import Any
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
+_django = get_asgi_application()
+
+from channels.auth import AuthMiddlewareStack  # noqa: E402 (these need Django to be set up)
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from django.urls import path, re_path  # noqa: E402
+
+from campaign.gate import Gate  # noqa: E402
+from campaign.live.sockets import LiveSocket, Nowhere  # noqa: E402
+
+socket_routes: list[Any] = [
+    path("c/<slug:campaign_id>/live/<slug:page>", LiveSocket.as_asgi(), name="live"),
+    re_path("", Nowhere.as_asgi(), name="nowhere"),
+]
+application = Gate(ProtocolTypeRouter({"http": _django, "websocket": AuthMiddlewareStack(URLRouter(socket_routes))}))
+
+# While one table's long replay holds the interpreter, another's action waits this long at each turn.
+sys.setswitchinterval(0.0005)
+# Replay makes millions of objects and no cycles, so collecting as often as usual only adds pauses.
+gc.freeze()
+gc.set_threshold(20_000, 20, 100)

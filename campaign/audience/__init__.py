@@ -1,0 +1,1 @@
+"""What each viewer is told, as plain data that pages, sockets and the API all share."""

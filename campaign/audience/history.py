@@ -1,0 +1,177 @@
+"""The audit: events with who, when, status and consequence, for the GM."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from campaign.audience import phrases, sentences
+from campaign.audience.shapes import View
+from campaign.log import cache
+from campaign.models import Campaign
+from diseases import durations, events, vocabulary
+from diseases.game import Game
+
+EFFECTS_SHOWN = 6
+UNFOLDED = 3  # An action with more events than this shows only its first.
+
+
+def item(game: Game, seq: int) -> View:
+    """An event for the API: its fields as they now read, and its standing."""
+    entry = game.log[seq]
+    return vocabulary.dump(game.story.event(seq)) | {
+        "seq": seq,
+        "action": entry.action,
+        "author": entry.author,
+        "at": entry.at,
+        "clock": game.time_of(seq),
+        "status": game.status(seq),
+        "text": sentences.sentence(game, seq),
+    }
+
+
+def effects(game: Game, seq: int) -> list[str]:
+    return [phrases.changed(game, change, to_players=False) for change in game.changes(seq)]
+
+
+def line(game: Game, seq: int) -> View:
+    """An event for a page."""
+    entry, event, found = game.log[seq], game.story.event(seq), effects(game, seq)
+    if len(found) > EFFECTS_SHOWN:
+        found[EFFECTS_SHOWN - 1 :] = [f"and {len(found) - EFFECTS_SHOWN + 1:,} more changes"]
+    return {
+        "seq": seq,
+        "entry": entry,
+        "event": event,
+        "clock": game.time_of(seq),
+        "status": game.status(seq),
+        "text": sentences.sentence(game, seq),
+        "effects": found,
+        "undone_by": game.story.undone.get(seq),
+        "corrected": seq in game.story.corrected,
+        "remarks": [(one, game.log[one].event.type) for one in game.log.remarks.get(seq, ()) if one <= game.head],
+        "rerolled": isinstance(event, events.LoggedRoll) and _is_rerolled(game, seq, event),
+    }
+
+
+def audit(campaign: Campaign, game: Game, seq: int) -> View:
+    """A line that also says what a roll meant when it was made, if a repair has changed that."""
+    view = line(game, seq)
+    if isinstance(view["event"], events.LoggedRoll):
+        first, now = cache.kept(campaign).first_result(game, seq), game.result(seq)
+        if first and first is not now and phrases.explained(first) != (now and phrases.explained(now)):
+            view["then"] = phrases.explained(first)
+    return view
+
+
+def _is_rerolled(game: Game, seq: int, roll: events.LoggedRoll) -> bool:
+    counting = game.story.roll_for(roll.answers, seq)
+    return counting is not None and bool(game.log[counting].event.reroll)
+
+
+def actions(game: Game, before: int) -> Iterator[range]:
+    """Newest first."""
+    seq = min(before - 1, game.head)
+    while seq > 0:
+        first = game.log[seq].action
+        yield range(first, seq + 1)
+        seq = first - 1
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Each field is a parameter in the history's address."""
+
+    character: str = ""
+    disease: str = ""
+    type: str = ""
+    author: str = ""
+    status: str = ""
+    q: str = ""
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def apply(self, game: Game, seqs: Iterable[int]) -> Iterator[int]:
+        """The cheap tests come first, so that few events are put into words."""
+        event, entries, words = game.story.event, game.log.entries, self.q.casefold().split()
+        if self.type:
+            seqs = (seq for seq in seqs if entries[seq - 1].event.type == self.type)
+        if self.author:
+            seqs = (seq for seq in seqs if entries[seq - 1].author == self.author)
+        if self.character:
+            seqs = (seq for seq in seqs if self.character in _characters(_subject(game, seq)))
+        if self.disease:
+            seqs = (seq for seq in seqs if self.disease == _disease(_subject(game, seq)))
+        if self.status:
+            seqs = (seq for seq in seqs if game.status(seq) == self.status)
+        for seq in seqs:
+            if words:
+                text = " ".join([sentences.sentence(game, seq), getattr(event(seq), "reason", ""), *effects(game, seq)])
+                folded = text.casefold()
+                if not all(word in folded for word in words):
+                    continue
+            yield seq
+
+
+def _subject(game: Game, seq: int) -> Any:
+    """A repair is about whatever its target is about."""
+    event = game.story.event(seq)
+    while isinstance(event, events.Repair):
+        event = game.story.event(event.event)
+    return event
+
+
+def _characters(event: Any) -> tuple[str, ...]:
+    if isinstance(event, events.LoggedRoll):
+        return event.roller, event.patient
+    return (event.id,) if isinstance(event, events.Character) else event.names()
+
+
+def _disease(event: Any) -> str | None:
+    if isinstance(event, events.LoggedRoll):
+        return event.answers.split("/")[1]
+    return event.id if isinstance(event, events.Disease) else getattr(event, "disease", None)
+
+
+def page(
+    campaign: Campaign, game: Game, wanted: Filter, before: int, within: int | None, size: int, unfold: int | None
+) -> list[View]:
+    """Lines from `before` back, newest first. Unfiltered, a long action is one line that counts the rest."""
+    if wanted or within:
+        span = game.log.action(within) if within else range(1, game.head + 1)
+        seqs = wanted.apply(game, range(min(before - 1, span[-1], game.head), span[0] - 1, -1))
+        return [audit(campaign, game, seq) for seq in islice(seqs, size)]
+    lines: list[View] = []
+    for action in actions(game, before):
+        if len(lines) >= size:
+            break
+        shown = {action[0], action[-1] if unfold == action[-1] else action[0]} if len(action) > UNFOLDED else action
+        lines += [audit(campaign, game, seq) for seq in sorted(shown, reverse=True)]
+        if action[0] > 1:
+            lines[-1]["together"] = len(game.log.action(action[0]))
+        lines[-1]["folded"] = len(game.log.action(action[0])) - 1 if len(action) > UNFOLDED else 0
+    return lines
+
+
+def as_csv(game: Game, wanted: Filter) -> str:
+    out = io.StringIO()
+    out.write("\ufeff")  # Without this mark Excel does not read the file as UTF-8.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(
+        ["seq", "action", "wall time", "game time", "author", "type", "dice", "status", "event", "effects", "reason"]
+    )
+    for seq in wanted.apply(game, range(1, game.head + 1)):
+        entry, event = game.log[seq], game.story.event(seq)
+        dice = ("typed" if event.typed else "rolled") if isinstance(event, events.LoggedRoll) else ""
+        texts = [entry.at, durations.clock(game.time_of(seq)), entry.author, event.type, dice, game.status(seq)]
+        texts += [sentences.sentence(game, seq), "; ".join(effects(game, seq)), getattr(event, "reason", "")]
+        writer.writerow([seq, entry.action, *map(_as_plain_text, texts)])
+    return out.getvalue()
+
+
+def _as_plain_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@", "＝", "＋", "－", "＠")) else cell

@@ -1,0 +1,164 @@
+"""Every event as a sentence for the GM, secrets included."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from campaign.audience import phrases
+from campaign.audience.phrases import disease_name, names
+from diseases import durations, events, halves, vocabulary
+from diseases.checks import Key
+from diseases.game import Game
+
+_PLANS = {"wait": "waiting", "travel": "travel", "bed": "bed rest", "outbreak": "outbreak"}
+
+
+def sentence(game: Game, seq: int) -> str:
+    event = game.story.event(seq)
+    if isinstance(event, events.LoggedRoll):
+        return _roll(game, seq, event)
+    return _SENTENCES[event.type](game, event)
+
+
+def _roll(game: Game, seq: int, roll: events.LoggedRoll) -> str:
+    verb = "rerolls" if roll.reroll else "rolls"
+    if result := game.result(seq):
+        check = result.check
+        patient, kind, illness = check.character, check.kind, check.about and check.about.disease.name
+    else:
+        key = Key.of(roll)
+        patient, kind, illness = key.character, key.kind, key.disease and disease_name(game, key.disease)
+    title = phrases.check_title(kind, illness or None)
+    whom = f" on {game.name(patient)}" if patient != roll.roller else ""
+    outcome = phrases.explained(result) if result else phrases.faces(roll)
+    return f"{game.name(roll.roller)} {verb} for {title[0].lower()}{title[1:]}{whom}: {outcome}"
+
+
+def values(fields: Mapping[str, Any]) -> str:
+    """Fields in plain words, whichever system they belong to."""
+    return ", ".join(
+        values(value)
+        if isinstance(value, dict)
+        else name.replace("_", " ") + ("" if value is True else f" {_value(value)}")
+        for name, value in fields.items()
+        if value != {}
+    )
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return halves.show(value)
+    if isinstance(value, list):
+        shown = ["…" if isinstance(item, dict) else _value(item) for item in value[:8]]
+        return " / ".join(shown) + (" / …" if len(value) > 8 else "") if value else "none"
+    return "none" if value in (None, "") else str(value)
+
+
+def details(event: events.Event, *said: str) -> str:
+    """The fields that a sentence has not already given."""
+    skipped = ("type", "before", "id", "character", "characters", *said)
+    given = vocabulary.adapter(type(event)).dump_python(event, mode="json", exclude_defaults=True)
+    return values({name: value for name, value in given.items() if name not in skipped})
+
+
+def _details(event: events.Event, *said: str) -> str:
+    return f" ({rest})" if (rest := details(event, *said)) else ""
+
+
+def _secretly(event: Any) -> str:
+    return "secretly " if event.secret else ""
+
+
+def _exposure(game: Game, event: events.Exposure) -> str:
+    who = f"{names(game, event.characters)} {'is' if len(event.characters) == 1 else 'are'}"
+    source = f" by {event.source}" if event.source else ""
+    disease = disease_name(game, event.disease)
+    return f"{who} {_secretly(event)}exposed to {disease}{source}{_details(event, 'disease', 'source', 'secret')}"
+
+
+def passing(game: Game, event: events.Passing) -> str:
+    who = names(game, event.names())
+    if isinstance(event, events.Rest):
+        return f"{who or 'Everyone'} {'rest' if len(event.names()) > 1 else 'rests'} for {event.duration}"
+    return f"Time passes: {event.duration}" + (f", strenuous for {who}" if who else "")
+
+
+def care(game: Game, event: Any, illness: str = "") -> str:
+    patient, carer = game.name(event.character), getattr(event, "carer", None)
+    verb = "examines" if event.type == "diagnosis" else "treats"
+    text = f"{game.name(carer)} {verb} {patient}" if carer else f"{patient} is treated"
+    return f"{text} for {illness}" if illness else text
+
+
+def _care(game: Game, event: Any) -> str:
+    return care(game, event, disease_name(game, getattr(event, "disease", ""))) + _details(event, "carer", "disease")
+
+
+def character_change(game: Game, event: events.CharacterChange) -> str:
+    who = game.name(event.character)
+    fields = {name: value for name, value in vocabulary.dump(event).items() if name in dict(event.given())}
+    for flag, (yes, no) in {
+        "alive": ("is brought back to life", "is recorded as dead"),
+        "retired": ("retires from play", "returns to play"),
+    }.items():
+        if fields.keys() == {flag}:
+            return f"{who} {yes if fields[flag] else no}"
+    return f"{who}’s sheet changes: {values(fields)}"
+
+
+def _ruling(game: Game, event: events.Ruling) -> str:
+    text = f"The GM rules on {game.name(event.character)}"
+    if event.disease and event.stage:
+        text += f": {disease_name(game, event.disease)}, stage {event.stage}"
+    return text + _details(event, "disease", "stage", "reason")
+
+
+def plan(game: Game, event: events.Plan) -> str:
+    text = f"{event.duration} of {_PLANS[event.kind]}"
+    if event.characters:
+        text += f" {'among' if event.kind == 'outbreak' else 'for'} {names(game, event.characters)}"
+    return text + (f", tended by {game.name(event.carer)}" if event.carer else "")
+
+
+def _undo(game: Game, event: events.Undo) -> str:
+    target = game.log[event.event].event
+    if isinstance(target, events.Undo):
+        return f"Takes back the undo #{event.event}, which restores #{target.event}"
+    more = len(game.log.action(event.event)) - 1 if event.whole_action else 0
+    return f"Undoes #{event.event}" + (f" and the {durations.count(more, 'event')} that came with it" if more else "")
+
+
+def _correction(game: Game, event: events.Correction) -> str:
+    first = vocabulary.dump(game.log[event.event].event)
+    was = values({name: first.get(name) for name in event.changes})
+    return f"Corrects #{event.event} to {values(event.changes)} (logged as {was})"
+
+
+_SENTENCES: dict[str, Callable[[Game, Any], str]] = {
+    "campaign": lambda game, e: f"The campaign begins, playing {game.system.title}{_details(e, 'rules', 'revision')}",
+    "settings": lambda _, e: f"House rules change: {values(e.changes)}",
+    "character": lambda _, e: f"{e.name} joins the story{_details(e, 'name')}",
+    "character_change": character_change,
+    "disease": lambda _, e: f"{e.name} is written into the library",
+    "exposure": _exposure,
+    "contact": lambda game, e: f"{'Secret contact' if e.secret else 'Contact'} between {names(game, e.characters)}",
+    "time": passing,
+    "rest": passing,
+    "diagnosis": _care,
+    "treatment": _care,
+    "cure": lambda game, e: f"{game.name(e.character)} is cured of {disease_name(game, e.disease)}",
+    "reveal": lambda game, e: f"The players learn that {game.name(e.character)} has {disease_name(game, e.disease)}",
+    "ruling": _ruling,
+    "plan": lambda game, e: f"A plan begins: {plan(game, e)}",
+    "continue": lambda _, e: "The plan goes on" + (", with the server rolling the rest" if e.roll else ""),
+    "halt": lambda _game, _: "The plan is given up",
+    "note": lambda _, e: f"{'Note' if e.public else 'GM’s note'}{f' on #{e.event}' if e.event else ''}: {e.text}",
+    "game_night": lambda _, e: game_night(e),
+    "undo": _undo,
+    "correction": _correction,
+}
+
+
+def game_night(event: events.GameNight) -> str:
+    return "A game night begins" + (f": {event.title}" if event.title else "")

@@ -1,0 +1,1 @@
+"""Keeps open pages current. Pages write by POST; sockets only push."""

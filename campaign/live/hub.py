@@ -1,0 +1,172 @@
+"""All of one process's open pages. It listens on the channel layer once, and renders once for each audience.
+
+A channel for every socket would cost a message, a thread hop and a render for each of them.
+"""
+
+import asyncio
+import logging
+from collections.abc import Collection
+from typing import Any, NamedTuple, Protocol
+
+from channels.db import database_sync_to_async
+from channels.layers import get_channel_layer
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from campaign.failures import explain
+from campaign.live.notices import GROUP
+from campaign.models import Campaign, Seat
+from campaign.pages import live_pages
+from campaign.pages.live_pages import Audience
+
+HEARTBEAT = 3.0  # Seconds between checks for anything that no notice told of.
+logger = logging.getLogger(__name__)
+
+
+class Pass(NamedTuple):
+    """What let a socket in. Sockets outlive sign-outs and revocations, so it is checked before every push."""
+
+    seat: int
+    secret: str  # The digest of the seat's link, or the hash of its GM's password.
+    session: str
+
+
+class Watcher(Protocol):
+    audience: Audience
+    admitted: Pass
+
+    def show(self, html: str | None) -> None:
+        """Send the page if it differs from the last one sent. None shuts the socket."""
+
+
+class Room:
+    """The watchers of one campaign's quick pages, or of its slow ones, which must not hold the others up."""
+
+    def __init__(self, campaign_id: str) -> None:
+        self.campaign_id = campaign_id
+        self.watchers: set[Watcher] = set()
+        self.version: tuple[Any, ...] | None = None
+        self._pages: dict[Audience, str | None] = {}
+        self._stale = False
+        self._task: asyncio.Task[None] | None = None
+
+    def look_again(self) -> None:
+        self._stale = True
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._refresh())
+
+    async def _refresh(self) -> None:
+        while self._stale:
+            self._stale, watchers = False, list(self.watchers)
+            try:
+                pages = await _in_thread(self._render)(watchers)
+            except Exception:
+                self.version = None  # So that the next heartbeat tries again.
+                logger.exception("Could not refresh a campaign's pages")
+                return
+            for watcher, html in zip(watchers, pages, strict=True):
+                watcher.show(html)
+
+    def _render(self, watchers: list[Watcher]) -> list[str | None]:
+        campaign = Campaign.objects.filter(id=self.campaign_id).first()
+        if campaign is None:
+            return [None] * len(watchers)
+        valid = _still_valid([watcher.admitted for watcher in watchers])
+        version = tuple(getattr(campaign, field) for field in _VERSION)
+        known = self._pages if version == self.version else {}
+        audiences = {watcher.audience for watcher in watchers if watcher.admitted in valid}
+        self._pages = {one: known.get(one) or _page(campaign, one) for one in audiences}
+        self.version = version
+        return [self._pages[watcher.audience] if watcher.admitted in valid else None for watcher in watchers]
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.rooms: dict[tuple[str, bool], Room] = {}
+        self._tasks: list[asyncio.Task[None]] = []
+
+    def join(self, campaign_id: str, watcher: Watcher) -> None:
+        if not self.rooms:
+            self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._beat())]
+        room = self.rooms.setdefault((campaign_id, watcher.audience.slow), Room(campaign_id))
+        room.watchers.add(watcher)
+        room.look_again()
+
+    def leave(self, campaign_id: str, watcher: Watcher) -> None:
+        key = campaign_id, watcher.audience.slow
+        self.rooms[key].watchers.remove(watcher)
+        if not self.rooms[key].watchers:
+            del self.rooms[key]
+        if not self.rooms:
+            for task in self._tasks:
+                task.cancel()
+
+    async def _listen(self) -> None:
+        layer: Any = get_channel_layer()
+        while True:
+            try:
+                await self._listen_on(layer, await layer.new_channel())
+            except Exception as error:
+                logger.warning("Not hearing notices, so pages follow by heartbeat: %r", error)
+                await asyncio.sleep(HEARTBEAT)
+
+    async def _listen_on(self, layer: Any, channel: str) -> None:
+        await layer.group_add(GROUP, channel)
+        try:
+            for room in self.rooms.values():
+                room.look_again()  # For whatever happened while nobody listened.
+            while True:
+                notice = await layer.receive(channel)
+                for slow in (False, True):
+                    if heard := self.rooms.get((notice["campaign"], slow)):
+                        heard.look_again()
+        finally:
+            await layer.group_discard(GROUP, channel)
+
+    async def _beat(self) -> None:
+        while True:
+            await asyncio.sleep(HEARTBEAT)
+            rooms = [(room, [watcher.admitted for watcher in room.watchers]) for room in self.rooms.values()]
+            try:
+                for room in await _in_thread(_out_of_date)(rooms):
+                    room.look_again()
+            except Exception as error:
+                logger.warning("The heartbeat failed: %r", error)
+
+
+_VERSION = ("hash", "archived", "name")
+
+
+def _in_thread(function: Any) -> Any:
+    # Left thread-sensitive, every campaign's work would queue on one thread.
+    return database_sync_to_async(function, thread_sensitive=False)
+
+
+def _page(campaign: Campaign, audience: Audience) -> str | None:
+    try:
+        return live_pages.fragment(campaign, audience)
+    except Exception as error:
+        failure = explain(error)
+        if failure is None or failure[0] >= 500:
+            raise
+        return None  # The page is gone, as when its character was undone. Reloading says so.
+
+
+def _still_valid(passes: Collection[Pass]) -> set[Pass]:
+    seats = Seat.objects.filter(id__in={one.seat for one in passes}).values_list("id", "digest", "user__password")
+    secrets = {seat: digest or password for seat, digest, password in seats}
+    live = Session.objects.filter(session_key__in={one.session for one in passes}, expire_date__gt=timezone.now())
+    sessions = set(live.values_list("session_key", flat=True))
+    return {one for one in passes if secrets.get(one.seat) == one.secret and one.session in sessions}
+
+
+def _out_of_date(rooms: list[tuple[Room, list[Pass]]]) -> list[Room]:
+    campaigns = Campaign.objects.filter(id__in={room.campaign_id for room, _ in rooms}).values_list("id", *_VERSION)
+    versions = {row[0]: row[1:] for row in campaigns}
+    valid = _still_valid([one for _, passes in rooms for one in passes])
+    return [
+        room for room, passes in rooms if versions.get(room.campaign_id) != room.version or not valid >= set(passes)
+    ]
+
+
+hub = Hub()

@@ -1,0 +1,28 @@
+"""Tells every server process to look again at a campaign.
+
+A notice carries no state, so one that is lost, repeated or late does no harm beyond a delay.
+"""
+
+import asyncio
+import logging
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+
+GROUP = "plaguebook"
+PATIENCE = 1  # Seconds.
+logger = logging.getLogger(__name__)
+
+
+def announce(campaign_id: str) -> None:
+    try:
+        async_to_sync(_send)(campaign_id)
+    except Exception as error:
+        # The change is stored, so it must not be reported as failed. The next heartbeat finds it.
+        logger.warning("Could not announce a change: %r", error)
+
+
+async def _send(campaign_id: str) -> None:
+    layer = get_channel_layer()
+    assert layer
+    await asyncio.wait_for(layer.group_send(GROUP, {"type": "look.again", "campaign": campaign_id}), PATIENCE)

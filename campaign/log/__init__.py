@@ -1,0 +1,1 @@
+"""The stored log: appending, caching, proving and moving it."""

@@ -1,0 +1,148 @@
+"""The one path for every change: replay onto the current state, append in one transaction, notify."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from hashlib import sha256
+from random import Random, SystemRandom
+from typing import Any, NamedTuple
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import Http404
+
+from campaign.live.notices import announce
+from campaign.log import cache, chain
+from campaign.models import Campaign, Event, Request, Role, Seat
+from diseases import events, library
+from diseases.actions import Action
+from diseases.game import Game
+from diseases.log import SERVER
+from diseases.refusals import Invalid, Pointless
+from diseases.system import AnySystem
+
+Play = Callable[[Action], None]
+DICE: Random = SystemRandom()
+LONGEST_KEY = 200
+
+
+class Receipt(NamedTuple):
+    game: Game
+    seqs: range
+
+
+class RequestId(NamedTuple):
+    """Makes a retry or a double tap append once."""
+
+    key: str
+    content: str
+
+    @classmethod
+    def of(cls, seat: Seat, key: str | None, content: bytes) -> "RequestId | None":
+        if not key:
+            return None
+        if len(key) > LONGEST_KEY:
+            raise Invalid(f"An Idempotency-Key has {LONGEST_KEY} characters at most.")
+        return cls(sha256(f"{seat.id}/{key}".encode()).hexdigest(), sha256(content).hexdigest())
+
+
+class _Overtaken(Exception):
+    """Another process appended first."""
+
+
+def act(campaign: Campaign, author: str, play: Play, request: RequestId | None = None) -> Receipt:
+    kept = cache.kept(campaign)
+    with kept.lock:
+        try:
+            try:
+                # The rules run outside the transaction, since SQLite has one writer for all campaigns.
+                receipt, hash_ = _attempt(kept, campaign, author, play, request)
+            except _Overtaken:
+                with transaction.atomic():
+                    locked = Campaign.objects.select_for_update().filter(id=campaign.id).first()
+                    if locked is None:
+                        raise Http404 from None
+                    receipt, hash_ = _attempt(kept, locked, author, play, request)
+            kept.advance(receipt.game, hash_)
+        finally:
+            _drop_unstored(kept)
+    campaign.head, campaign.hash = receipt.game.head, hash_
+    announce(campaign.id)
+    return receipt
+
+
+def _attempt(
+    kept: cache.Kept, campaign: Campaign, author: str, play: Play, request: RequestId | None
+) -> tuple[Receipt, str]:
+    _drop_unstored(kept)
+    game, previous = kept.current(campaign), kept.latest[1]
+    if request and (earlier := Request.objects.filter(campaign=campaign, key=request.key).first()):
+        if earlier.content != request.content:
+            raise Invalid("That Idempotency-Key was used for a different request. Send a new key.")
+        if earlier.action > game.head:
+            raise _Overtaken
+        return Receipt(game, game.log.action(earlier.action)), previous
+    if campaign.archived:
+        raise Pointless("This campaign is archived. The GM can reopen it under Settings.")
+    action = _start(game, author)
+    play(action)
+    rows = chain.seal(action.entries, previous)
+    with transaction.atomic():
+        if not Campaign.objects.filter(id=campaign.id, hash=previous).update(head=rows[-1].seq, hash=rows[-1].hash):
+            raise _Overtaken
+        chain.insert(campaign, rows)
+        if request:
+            Request.objects.create(campaign=campaign, key=request.key, content=request.content, action=rows[0].seq)
+    return Receipt(action.game, range(rows[0].seq, rows[-1].seq + 1)), rows[-1].hash
+
+
+@contextmanager
+def trial(campaign: Campaign) -> Iterator[Action]:
+    """An action to look at and throw away."""
+    kept = cache.kept(campaign)
+    with kept.lock:
+        try:
+            yield _start(kept.current(campaign), SERVER)
+        finally:
+            _drop_unstored(kept)
+
+
+def _start(game: Game, author: str) -> Action:
+    return Action(game, author, datetime.now(UTC).isoformat(timespec="seconds"), DICE)
+
+
+def _drop_unstored(kept: cache.Kept) -> None:
+    game = kept.latest[0]
+    game.log.truncate(game.head)
+
+
+def create(owner: User, name: str, system: AnySystem, settings: Mapping[str, Any]) -> Campaign:
+    action = _start(Game.start(system), owner.username)
+    action.play(events.Campaign(rules=system.name, settings=dict(settings)), *library.starters(system))
+    return adopt(owner, name, action.game, chain.seal(action.entries, ""))
+
+
+def adopt(owner: User, name: str, game: Game, rows: list[chain.Row]) -> Campaign:
+    """Store a whole log as a new campaign."""
+    with transaction.atomic():
+        campaign = Campaign.objects.create(name=name, rules=game.system.name, head=game.head, hash=rows[-1].hash)
+        Seat.objects.create(campaign=campaign, role=Role.OWNER, name=owner.username, user=owner)
+        chain.insert(campaign, rows)
+    cache.kept(campaign).advance(game, campaign.hash)
+    return campaign
+
+
+def amend(campaign: Campaign, **changes: object) -> None:
+    """Change what is not part of the story: the name, and whether it is archived."""
+    Campaign.objects.filter(id=campaign.id).update(**changes)
+    campaign.refresh_from_db()
+    announce(campaign.id)
+
+
+def delete(campaign: Campaign) -> None:
+    campaign_id = campaign.id
+    with transaction.atomic():
+        campaign.delete()  # First, since the triggers let events go only once their campaign has.
+        Event.objects.filter(campaign_id=campaign_id).delete()
+    cache.forget(campaign_id)
+    announce(campaign_id)

@@ -1,0 +1,122 @@
+"""The ways in: signing in, console links, invitations and API tokens."""
+
+from django.contrib import auth
+from django.contrib.auth.models import User
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme, urlencode
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_http_methods, require_POST
+
+from campaign import accounts, seats
+from campaign.live.notices import announce
+from campaign.models import Seat
+from campaign.pages import base
+from campaign.pages.environment import url
+from campaign.pages.errors import error_page
+from diseases.refusals import Invalid
+
+SPENT = "That link has been used, revoked or has expired."
+
+
+@require_http_methods(base.BOTH)
+def login(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "login.html")
+    name = accounts.clean_name(request.POST.get("name", ""))
+    if not accounts.may_try(name):
+        return error_page(request, 429, "Too many wrong passwords. Wait 15 minutes, or run `plaguebook link NAME`.")
+    known = accounts.find_gm(name)
+    user = auth.authenticate(
+        request, username=known.username if known else name, password=request.POST.get("password", "")
+    )
+    if user is None:
+        raise Invalid("That name and password do not match.")
+    accounts.forgive(name)
+    auth.login(request, user)
+    onward = request.GET.get("next", "")
+    return base.go(request, onward if url_has_allowed_host_and_scheme(onward, None) else url("campaigns"))
+
+
+@require_POST
+def logout(request: HttpRequest) -> HttpResponse:
+    campaigns = seats.campaigns_of(request.user) if request.user.is_authenticated else []
+    auth.logout(request)
+    for campaign in campaigns:
+        announce(campaign.id)  # Closes this browser's other open pages.
+    return base.go(request, url("login"))
+
+
+@require_http_methods(base.BOTH)
+def welcome(request: HttpRequest) -> HttpResponse:
+    """A link from the console, which sets a GM's name and password."""
+    link = accounts.find_link(request.GET.get("key", ""))
+    if link is None:
+        raise PermissionDenied(f"{SPENT} Sign in, or run `plaguebook link NAME` for a new one.")
+    if request.method != "POST":
+        return render(request, "welcome.html", {"name": link.user.username if link.user else ""})
+    with transaction.atomic():
+        if not link.delete()[0]:
+            raise PermissionDenied(SPENT)
+        user = _set_up(request, link.user or User())
+    accounts.forgive(user.username)
+    return base.go(request, url("campaigns"))
+
+
+def _set_up(request: HttpRequest, user: User) -> User:
+    user.username, password = accounts.clean_name(request.POST.get("name", "")), request.POST.get("password", "")
+    if (namesake := accounts.find_gm(user.username)) and namesake.pk != user.pk:
+        raise Invalid(f"name: there is already a GM called {namesake.username}.")
+    try:
+        validate_password(password)
+    except ValidationError as error:
+        raise Invalid(*error.messages) from None
+    user.set_password(password)
+    user.save()
+    user.seats.update(name=user.username)
+    auth.login(request, user)
+    return user
+
+
+@require_http_methods(base.BOTH)
+def join(request: HttpRequest) -> HttpResponse:
+    """An invitation. Only a POST signs in, since chat apps fetch links to preview them."""
+    seat = seats.by_key(request.GET.get("key", ""))
+    if seat is None:
+        raise PermissionDenied(f"{SPENT} Ask your GM for a new one.")
+    if request.method != "POST":
+        return render(request, "join.html", {"invited": seat})
+    own = seats.find(seat.campaign_id, request.user, {})
+    if seat.is_gm and not own:
+        _join_as_gm(request, seat)
+    elif own and seat.characters:  # A GM who tries a player's link sees what that player will.
+        return base.go(request, f"{url('sheet', seat.campaign_id)}?{urlencode({'as': ','.join(seat.characters)})}")
+    elif not own:
+        request.session.cycle_key()
+        request.session[seats.SESSION_KEY] = request.session.get(seats.SESSION_KEY, {}) | {
+            seat.campaign_id: seat.digest
+        }
+    return base.go(request, url("display" if seat.role == "display" else "home", seat.campaign_id))
+
+
+def _join_as_gm(request: HttpRequest, seat: Seat) -> None:
+    with transaction.atomic():
+        if not Seat.objects.filter(digest=seat.digest).update(digest=None):
+            raise PermissionDenied(SPENT)
+        user = request.user if isinstance(request.user, User) else _set_up(request, User())
+        Seat.objects.filter(id=seat.id).update(user=user, name=user.username)
+
+
+@ensure_csrf_cookie
+@base.signed_in(base.BOTH)
+def tokens(request: HttpRequest, user: User) -> HttpResponse:
+    key = None
+    if request.method == "POST":
+        if revoked := base.number(request.POST, "revoke"):
+            user.api_tokens.filter(id=revoked).delete()
+        else:
+            key = accounts.issue_token(user)
+    return render(request, "tokens.html", {"tokens": user.api_tokens.order_by("id"), "key": key})

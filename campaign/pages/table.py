@@ -1,0 +1,84 @@
+"""What the GM's table and their view of one character show."""
+
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+from campaign.audience import gm, history, phrases, shapes
+from campaign.models import Campaign
+from campaign.pages import base, charts
+from diseases.game import Game
+from diseases.sheets import Sheet
+
+CARDS_SHOWN = 24  # More would bury the party, and slow every push.
+CHECKS_SHOWN = 12
+LATEST_SHOWN = 6
+PARTY = "-"  # Stands for the group with no name, in an address.
+CONDITIONS = ("well", "incubating", "ill", "dead", "retired")
+
+
+def table(campaign: Campaign, game: Game, _characters: tuple[str, ...], query: dict[str, str]) -> dict[str, Any]:
+    groups: dict[str, Counter[str]] = {}
+    for who, profile in game.state.profiles.items():
+        groups.setdefault(profile.group, Counter())[_condition(game.state.sheets[who])] += 1
+    chosen, checks = _chosen(game, query), game.checks()
+    shown = chosen[: base.number(query, "cards") or CARDS_SHOWN]
+    return {
+        "plan": gm.plan(game),
+        "checks": [gm.check(game, one) for one in checks[:CHECKS_SHOWN]],
+        "open_checks": len(checks),
+        "cards": [gm.character(game, who) for who in shown],
+        "matches": len(chosen),
+        "groups": {
+            name: {one: tally[one] for one in CONDITIONS if tally[one]} for name, tally in sorted(groups.items())
+        },
+        "latest": [
+            _action(game, action)
+            for action in islice(history.actions(game, game.head + 1), LATEST_SHOWN)
+            if action[0] > 1
+        ],
+    }
+
+
+def _condition(sheet: Sheet) -> str:
+    if sheet.stopped is not None:
+        return "retired" if sheet.retired else "dead"
+    return "ill" if any(one.stage for one in sheet.infections) else "incubating" if sheet.infections else "well"
+
+
+def _chosen(game: Game, query: dict[str, str]) -> list[str]:
+    """Those who match the search or filters, or else the party."""
+    profiles, sheets = game.state.profiles, game.state.sheets
+    words, group, condition = query.get("q", "").casefold(), query.get("group"), query.get("condition")
+    if not (words or group or condition):
+        playing = [who for who in profiles if not sheets[who].retired]
+        return [who for who in playing if not (profiles[who].group and profiles[who].auto_roll)] or playing
+    return [
+        who
+        for who, profile in profiles.items()
+        if group in (None, profile.group or PARTY)
+        and condition in (None, _condition(sheets[who]))
+        and words
+        in " ".join([profile.name, profile.group, *(i.disease.name for i in sheets[who].infections)]).casefold()
+    ]
+
+
+def _action(game: Game, action: range) -> dict[str, Any]:
+    line = history.line(game, action[0]) | {"together": len(action)}
+    if 1 < len(action) <= history.UNFOLDED:
+        line["followed_by"] = [history.line(game, seq) for seq in action[1:]]
+    line["is_last"] = action[-1] == game.head
+    return line
+
+
+def character(campaign: Campaign, game: Game, _characters: tuple[str, ...], query: dict[str, str]) -> dict[str, Any]:
+    who = query.get("id", "")
+    if "as_of" in query and who not in game.state.sheets:
+        return {"character": None}
+    changes = shapes.course(game, base.known_character(game, who), to_players=False)
+    return {
+        "character": gm.character(game, who),
+        "checks": [gm.check(game, one) for one in game.checks() if who in (one.character, one.roller)],
+        "courses": [charts.course(game, who, one, changes) for one in game.sheet(who).infections],
+        "changes": [(one, phrases.changed(game, one, to_players=False)) for one in reversed(changes)],
+    }

@@ -1,0 +1,133 @@
+// What every form does: sends once, keeps its typing when refused, and says why.
+
+const DOUBLE_TAP = 400;
+const dialog = document.getElementById("dialog");
+const toast = document.getElementById("toast");
+const requestIds = new WeakMap();
+let toastTimer;
+
+// crypto.randomUUID exists only over HTTPS, which a home network does not have.
+const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+const on = (name, handler, options) => document.addEventListener(name, handler, options);
+
+function setBusy(form, busy) {
+  form.toggleAttribute("data-busy", busy);
+  for (const button of form.querySelectorAll("button")) button.ariaDisabled = busy ? "true" : null;
+}
+
+function complain(source, message) {
+  // A push may have taken the form away meanwhile, as when someone else rolled first.
+  const form = source.isConnected && source.matches("form") && source.querySelector("input:not([type=hidden]), select, textarea") && source;
+  if (!form) {
+    (dialog.open ? dialog : document.body).append(toast);
+    toast.textContent = message;
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => (toast.textContent = ""), 8000);
+    return;
+  }
+  const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
+  problem.textContent = message.replace(/^([a-z_]+(?: \w+)*): (.)/gm, (whole, place, first) => {
+    // The server names a field as the API does ("stages 2 from"); here it has a label.
+    const input = form.elements[place.replace(/\d+/, (n) => n - 1).replaceAll(" ", ".")];
+    const label = input?.closest?.(".field, .faces")?.querySelector("span") ?? input?.[0]?.closest("fieldset")?.querySelector("legend");
+    if (input?.matches) input.ariaInvalid = "true";
+    return label ? `${place.replace(/^(?:\w+ (\d+) )?.*/, (_, row) => (row ? `Stage ${row}, ` : ""))}${label.textContent}: ${first}` : whole;
+  });
+  (form.querySelector("[data-problems]") ?? form).append(problem);
+  problem.scrollIntoView({ block: "nearest" });
+  if (form.matches(".check")) setTimeout(() => form.isConnected || complain(form, message), DOUBLE_TAP);
+}
+
+on("submit", (event) => {
+  if (!event.target.matches("[data-busy]")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+
+on("htmx:configRequest", ({ detail: { elt, verb, headers } }) => {
+  if (verb !== "post") return;
+  headers["X-CSRFToken"] = document.cookie.match(/plaguebook_csrf=(\w+)/)?.[1];
+  // Kept until an answer comes, so that sending the same again after a lost reply appends once.
+  const content = `${elt.getAttribute("hx-post")}?${elt.matches("form") ? new URLSearchParams(new FormData(elt)) : ""}`;
+  if (requestIds.get(elt)?.content !== content) requestIds.set(elt, { content, id: randomId() });
+  headers["Idempotency-Key"] = requestIds.get(elt).id;
+});
+
+on("htmx:beforeSend", ({ detail: { requestConfig: { elt: source, verb }, xhr } }) => {
+  const writes = verb === "post" && source.matches("form");
+  if (writes) {
+    source.querySelector(".problem")?.remove();
+    for (const input of source.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
+    setBusy(source, true);
+  }
+  let aborted = false;
+  xhr.addEventListener("abort", () => (aborted = true));
+  // Not htmx's own events, which do not reach the document from a form that a push has removed.
+  xhr.addEventListener("loadend", () => {
+    if (writes) setTimeout(setBusy, xhr.status === 204 ? DOUBLE_TAP : 0, source, false);
+    if (xhr.status && xhr.status < 500) requestIds.delete(source);
+    if (xhr.status === 204) finish(source);
+    else if (xhr.status >= 400) complain(source, reason(xhr));
+    else if (!xhr.status && !aborted) complain(source, "The server cannot be reached. Your typing is kept: try again in a moment.");
+  });
+});
+
+function reason(xhr) {
+  const type = xhr.getResponseHeader("Content-Type") ?? "";
+  if (type.includes("json")) return JSON.parse(xhr.responseText).detail;
+  return type.includes("text/plain") ? xhr.responseText : `The server answered ${xhr.status}. Try again.`;
+}
+
+function finish(form) {
+  form.reset?.();
+  if (dialog.contains(form)) dialog.close();
+  if (form.dataset.then) location.assign(form.dataset.then);
+  htmx.trigger(document.body, "plaguebook:done");
+}
+
+on("htmx:afterSwap", ({ target }) => {
+  if (target !== dialog) return;
+  if (!dialog.open) dialog.showModal();
+  const start = dialog.querySelector(".preview [name=expect]") ?? dialog.querySelector("form :is(input:not([type=hidden]), select, textarea, button)");
+  start?.focus({ preventScroll: true });
+  dialog.querySelector(".preview")?.scrollIntoView({ block: "nearest" });
+});
+
+dialog.addEventListener("close", () => {
+  document.body.append(toast);
+  if (!dialog.open) dialog.replaceChildren();
+});
+
+on("input", ({ target }) => {
+  if (target.matches("[data-all]")) {
+    for (const box of target.closest("[data-group]").querySelectorAll("[name]")) box.checked = target.checked;
+  }
+  // A preview is of what the form said when it was made.
+  if (!target.matches("[data-keeps-preview]")) target.form?.querySelector("[data-preview]")?.replaceChildren();
+});
+
+on("click", ({ target }) => {
+  if (target.closest("[data-close]")) dialog.close();
+  if (target.matches("[data-copy]")) {
+    document.getElementById(target.dataset.copy).select();
+    // The clipboard API needs HTTPS too.
+    if (document.execCommand("copy")) target.textContent = "Copied";
+  }
+  if (target.matches("[data-add-row], [data-remove-row]")) changeRows(target);
+});
+
+function changeRows(button) {
+  const rows = button.closest("fieldset").querySelector("[data-rows]");
+  const blank = rows.lastElementChild.cloneNode(true);
+  for (const input of blank.querySelectorAll("input:not([type=hidden]), textarea")) {
+    if (input.type === "checkbox") input.checked = false;
+    else input.value = "";
+  }
+  button.closest("li")?.remove();
+  if (button.matches("[data-add-row]") || !rows.children.length) rows.append(blank);
+  [...rows.children].forEach((row, index) => {
+    for (const input of row.querySelectorAll("[name]")) input.name = input.name.replace(/\.\d+\./, `.${index}.`);
+  });
+  rows.lastElementChild.querySelector("textarea").focus();
+  rows.dispatchEvent(new Event("input", { bubbles: true }));
+}
