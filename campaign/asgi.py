@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from typing import Any
+from typing import Any, cast
 
 from django.core.asgi import get_asgi_application
 
@@ -18,8 +18,8 @@ from campaign.gate import Gate  # noqa: E402
 from campaign.live.sockets import LiveSocket, Nowhere  # noqa: E402
 
 socket_routes: list[Any] = [
-    path("c/<slug:campaign_id>/live/<slug:page>", LiveSocket.as_asgi(), name="live"),
-    re_path("", Nowhere.as_asgi(), name="nowhere"),
+    path("c/<slug:campaign_id>/live/<slug:page>", cast("Any", LiveSocket.as_asgi()), name="live"),
+    re_path("", cast("Any", Nowhere.as_asgi()), name="nowhere"),
 ]
 application = Gate(ProtocolTypeRouter({"http": _django, "websocket": AuthMiddlewareStack(URLRouter(socket_routes))}))
 

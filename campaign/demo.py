@@ -54,8 +54,8 @@ def _create(owner: User, system: AnySystem) -> Campaign:
     party, village = everyone[: len(PARTY)], everyone[len(PARTY) :]
     catching = next(number for number, stage in enumerate(system.stages(disease), 1) if stage.contagious)
     ruling = {"type": "ruling", "disease": disease.id, "stage": catching + (catching == 1)}
-    play(*(ruling | {"character": who, "reason": "back from the fair"} for who in village[:3]))
-    play({"type": "plan", "kind": "outbreak", "duration": "5 days", "characters": village})
+    play(*(ruling | {"character": who, "reason": "back from the fair"} for who in village[:2]))
+    play({"type": "plan", "kind": "outbreak", "duration": "3 days", "characters": village})
     play({"type": "game_night", "title": "The party reaches Harrow Ford"})
     play({"type": "note", "text": "Red crosses are daubed on half the doors.", "public": True})
     play(ruling | {"character": party[0], "reason": "carried the miller's body"})

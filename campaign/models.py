@@ -77,7 +77,7 @@ class Seat(models.Model):
     name = models.CharField(max_length=150)
     characters = models.JSONField(default=list)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="seats")
-    digest = models.CharField(max_length=64, null=True, unique=True)
+    digest = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001 (many may have none)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_for_each_gm")]

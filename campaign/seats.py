@@ -30,7 +30,7 @@ SESSION_KEY = "seats"  # Campaign ids, each with the digest of the link by which
 @schema
 class Invitation:
     name: Name = Field(title="Who it is for")
-    characters: Annotated[AnyCharacters, Field(max_length=50)] = Field((), title="Their characters")
+    characters: Annotated[AnyCharacters, Field(max_length=50)] = Field(default=(), title="Their characters")
     role: Literal["player", "gm", "display"] = "player"
 
 
@@ -57,9 +57,9 @@ def allowed(seat: Seat | None, roles: Collection[Role]) -> Seat:
 def invite(host: Seat, invitation: Invitation) -> tuple[Seat, str]:
     """A new seat, and the key to it."""
     campaign = host.campaign
-    if invitation.role == Role.GM:
+    if invitation.role == "gm":
         allowed(host, OWNER)
-    if bool(invitation.characters) != (invitation.role == Role.PLAYER):
+    if bool(invitation.characters) != (invitation.role == "player"):
         raise Invalid("characters: a player needs at least one, and nobody else has any.")
     for who in invitation.characters:
         admission.check_known("character", who, cache.game_of(campaign).state.sheets)

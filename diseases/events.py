@@ -36,8 +36,10 @@ RULES_REVISION = 1
 class Settings:
     """The house rules that every system has."""
 
-    typed_dice: bool = Field(True, title="Players may type real dice")
-    rerolls: bool = Field(False, title="Players may reroll their latest roll", description="For reroll abilities.")
+    typed_dice: bool = Field(default=True, title="Players may type real dice")
+    rerolls: bool = Field(
+        default=False, title="Players may reroll their latest roll", description="For reroll abilities."
+    )
 
 
 @schema
@@ -53,7 +55,9 @@ class Event:
 class Happening(Event):
     """An event with a place in the story, unlike a roll or a repair."""
 
-    before: Seq | None = Field(None, description="For a forgotten event: the seq of the event that it came before.")
+    before: Seq | None = Field(
+        default=None, description="For a forgotten event: the seq of the event that it came before."
+    )
 
 
 @schema
@@ -98,10 +102,12 @@ class Trait(Happening):
 class Character(Named, Trait):
     type: Literal["character"] = "character"
     group: Annotated[Line, Field(max_length=100)] = Field(
-        "", description="Such as Villagers. Leave it empty for the party."
+        default="", description="Such as Villagers. Leave it empty for the party."
     )
-    auto_roll: bool = Field(False, title="The server rolls for them", description="For villagers and absent players.")
-    immune: Annotated[tuple[DiseaseId, ...], Field(max_length=500)] = Field((), title="Immune by nature")
+    auto_roll: bool = Field(
+        default=False, title="The server rolls for them", description="For villagers and absent players."
+    )
+    immune: Annotated[tuple[DiseaseId, ...], Field(max_length=500)] = Field(default=(), title="Immune by nature")
 
 
 @schema
@@ -111,7 +117,7 @@ class CharacterChange(Trait):
     type: Literal["character_change"] = "character_change"
     character: CharacterId
     alive: bool | None = None
-    retired: bool | None = Field(None, title="Retired from play")
+    retired: bool | None = Field(default=None, title="Retired from play")
 
     def __post_init__(self) -> None:
         if not any(self.given()):
@@ -123,7 +129,7 @@ class CharacterChange(Trait):
 
 @schema
 class Stage:
-    effects: Prose = Field("", description="What the player reads.")
+    effects: Prose = Field(default="", description="What the player reads.")
     contagious: bool = False
     fatal: bool = False
 
@@ -133,9 +139,9 @@ class Disease(Named):
     """A disease, or a new version of one."""
 
     type: Literal["disease"] = "disease"
-    description: Prose = Field("", description="For the GM only.")
-    transmission: Line = Field("", title="How it spreads", examples=["touch"])
-    immunity: Immunity = Field(False, title="Immunity after recovery", description="No, yes, or how long.")
+    description: Prose = Field(default="", description="For the GM only.")
+    transmission: Line = Field(default="", title="How it spreads", examples=["touch"])
+    immunity: Immunity = Field(default=False, title="Immunity after recovery", description="No, yes, or how long.")
 
 
 @schema
@@ -153,8 +159,8 @@ SECRET_HINT = "Players see nothing until symptoms show."
 class Exposure(Gathering):
     type: Literal["exposure"] = "exposure"
     disease: DiseaseId
-    source: Line = Field("", examples=["the well"])
-    secret: bool = Field(False, description=SECRET_HINT)
+    source: Line = Field(default="", examples=["the well"])
+    secret: bool = Field(default=False, description=SECRET_HINT)
 
 
 @schema
@@ -162,7 +168,7 @@ class Contact(Gathering):
     """Each member is exposed to whatever the others carry."""
 
     type: Literal["contact"] = "contact"
-    secret: bool = Field(False, description=SECRET_HINT)
+    secret: bool = Field(default=False, description=SECRET_HINT)
 
 
 @schema
@@ -173,7 +179,7 @@ class Passing(Happening):
 @schema
 class Time(Passing):
     type: Literal["time"] = "time"
-    strenuous: AnyCharacters = Field((), title="Who exerts themselves")
+    strenuous: AnyCharacters = Field(default=(), title="Who exerts themselves")
 
     def names(self) -> tuple[str, ...]:
         return self.strenuous
@@ -182,7 +188,7 @@ class Time(Passing):
 @schema
 class Rest(Passing):
     type: Literal["rest"] = "rest"
-    characters: Characters | None = Field(None, title="Who rests", description="Everyone, unless you choose.")
+    characters: Characters | None = Field(default=None, title="Who rests", description="Everyone, unless you choose.")
 
     def names(self) -> tuple[str, ...]:
         return self.characters or ()
@@ -229,7 +235,7 @@ class Ruling(Personal):
     type: Literal["ruling"] = "ruling"
     disease: DiseaseId | None = None
     stage: Annotated[int, Field(ge=1, le=1000)] | None = None
-    secret: bool = Field(False, description="If they did not have it: show it as an unknown illness.")
+    secret: bool = Field(default=False, description="If they did not have it: show it as an unknown illness.")
     reason: Line = ""
 
     def __post_init__(self) -> None:
@@ -244,10 +250,10 @@ class Plan(Happening):
     type: Literal["plan"] = "plan"
     kind: Literal["wait", "travel", "bed", "outbreak"]
     duration: Jump = Field(title="For how long")
-    characters: AnyCharacters = Field((), description="Who is in bed, or who mingles in an outbreak.")
-    carer: CharacterId | None = Field(None, description="Tends those in bed.")
-    strenuous: AnyCharacters = Field((), title="Who exerts themselves")
-    meetings: Annotated[int, Field(ge=1, le=20)] = Field(3, title="People each one meets a day")
+    characters: AnyCharacters = Field(default=(), description="Who is in bed, or who mingles in an outbreak.")
+    carer: CharacterId | None = Field(default=None, description="Tends those in bed.")
+    strenuous: AnyCharacters = Field(default=(), title="Who exerts themselves")
+    meetings: Annotated[int, Field(ge=1, le=20)] = Field(default=3, title="People each one meets a day")
 
     def __post_init__(self) -> None:
         if self.kind in ("bed", "outbreak") and not self.characters:
@@ -264,7 +270,7 @@ class Continue(Happening):
     """Go on with the paused plan."""
 
     type: Literal["continue"] = "continue"
-    roll: bool = Field(False, description="Roll the rest: the server rolls every check and does not pause.")
+    roll: bool = Field(default=False, description="Roll the rest: the server rolls every check and does not pause.")
 
 
 @schema
@@ -278,8 +284,8 @@ class Halt(Happening):
 class Note(Happening):
     type: Literal["note"] = "note"
     text: Annotated[Prose, Field(min_length=1)] = Field(title="Note")
-    public: bool = Field(False, title="Players can read it")
-    event: Seq | None = Field(None, description="The event that this note is about.")
+    public: bool = Field(default=False, title="Players can read it")
+    event: Seq | None = Field(default=None, description="The event that this note is about.")
 
 
 @schema
@@ -300,13 +306,15 @@ class Roll(Event):
     type: Literal["roll"] = "roll"
     check: Annotated[str, Field(max_length=200)]
     dice: Annotated[tuple[Face, ...], Field(min_length=1, max_length=MOST_DICE)] | None = Field(
-        None, description="Each face that came up.", json_schema_extra={"format": "faces"}
+        default=None, description="Each face that came up.", json_schema_extra={"format": "faces"}
     )
-    total: Half | None = Field(None, description="If your table rolls its own way: what your dice came to.")
-    edge: Literal["advantage", "disadvantage"] | None = Field(None, title="Roll two d20, with")
-    bonus: Half | None = Field(None, title="Bonus or penalty")
-    note: Line | None = Field(None, title="What for")
-    reroll: bool | None = Field(None, description="Replaces the roller's latest roll, if the house rules allow.")
+    total: Half | None = Field(default=None, description="If your table rolls its own way: what your dice came to.")
+    edge: Literal["advantage", "disadvantage"] | None = Field(default=None, title="Roll two d20, with")
+    bonus: Half | None = Field(default=None, title="Bonus or penalty")
+    note: Line | None = Field(default=None, title="What for")
+    reroll: bool | None = Field(
+        default=None, description="Replaces the roller's latest roll, if the house rules allow."
+    )
 
     def __post_init__(self) -> None:
         if self.dice is not None and self.total is not None:
@@ -341,7 +349,9 @@ class Undo(Repair):
     """Voids an earlier event. Undoing an undo restores it."""
 
     type: Literal["undo"] = "undo"
-    whole_action: bool = Field(False, description="Also void everything that the same click or request appended.")
+    whole_action: bool = Field(
+        default=False, description="Also void everything that the same click or request appended."
+    )
 
 
 @schema

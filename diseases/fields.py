@@ -7,7 +7,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar, dataclass_transform
+from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 from pydantic import AfterValidator, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
 from pydantic.dataclasses import dataclass
@@ -28,15 +28,28 @@ MANY_LINES = rf"^[^{_CONTROL}]*$"
 SLUG = r"^[\w-]+$"
 
 
+def _in_written_order(json_schema: dict[str, Any], cls: Any) -> None:
+    names = [info.alias or name for name, info in cls.__pydantic_fields__.items()]
+    json_schema["properties"] = {name: json_schema["properties"][name] for name in names}
+
+
+_CONFIG = ConfigDict(
+    extra="forbid",
+    str_strip_whitespace=True,
+    serialize_by_alias=True,
+    defer_build=True,
+    json_schema_extra=_in_written_order,
+)
+
+
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(Field,))
 def schema(cls: type[T]) -> type[T]:
     """An immutable record that refuses unknown fields. Slots keep a long log small and quick to load."""
-    config = ConfigDict(extra="forbid", str_strip_whitespace=True, serialize_by_alias=True, defer_build=True)
-    record = dataclass(cls, config=config, frozen=True, slots=True, kw_only=True)
+    record: Any = dataclass(cls, config=_CONFIG, frozen=True, slots=True, kw_only=True)
     if hasattr(record, "id"):
         # The forecast hashes a disease with every sheet that has it, and the id alone is enough.
-        record.__hash__ = lambda self: hash(self.id)  # type: ignore[method-assign, assignment, attr-defined]
-    return record
+        record.__hash__ = lambda self: hash(self.id)
+    return cast("type[T]", record)
 
 
 def slug(name: str) -> str:
@@ -93,6 +106,11 @@ def _distinct(ids: tuple[str, ...]) -> tuple[str, ...]:
     if len(set(ids)) < len(ids):
         raise ValueError("name each one only once")
     return ids
+
+
+def spelt(default: str | int, **labels: Any) -> Any:
+    """A field whose default is written as a person would type it."""
+    return Field(default=default, validate_default=True, **labels)
 
 
 def _as_text(value: Any) -> Any:

@@ -197,7 +197,7 @@ def profiles(system: AnySystem, settings: Any, disease: events.Disease) -> list[
     found, score = [], system.hardiness(disease)
     exposure: Any = system.vocabulary.types["exposure"]
     for label, value in zip(("Weak", "Typical", "Hardy"), system.specimens, strict=True):
-        sheet = system.Sheet(id="specimen")
+        sheet = system.sheet_class(id="specimen")
         forecast = Forecast(system, settings, 0, replace(sheet, scores=sheet.scores.insert(score, value)))
         forecast.play(exposure(characters=(sheet.id,), disease=disease.id, secret=True), {disease.id: disease})
         forecast.follow(events.Plan(kind="travel", duration=durations.of(PROFILE_DAYS * DAY)))

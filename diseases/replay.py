@@ -94,7 +94,7 @@ class Replay:
         if event.id in self.sheets:
             return False
         self.profiles = {**self.profiles, event.id: Profile(event.name, event.group, event.auto_roll)}
-        self.sheets[event.id] = steps.write_traits(self.system.Sheet(id=event.id), event)
+        self.sheets[event.id] = steps.write_traits(self.system.sheet_class(id=event.id), event)
         return True
 
     def _character_change(self, scene: Scene) -> bool:

@@ -41,7 +41,7 @@ def step(system: AnySystem, sheet: Sheet, tasks: Tasks, turn: Turn) -> tuple[She
 def tasks_of(system: AnySystem, scene: Scene) -> Tasks:
     event = scene.event
     if isinstance(event, events.Exposure):
-        return (system.Infection(disease=scene.library[event.disease], origin=scene.seq, named=not event.secret),)
+        return (system.infection_class(disease=scene.library[event.disease], origin=scene.seq, named=not event.secret),)
     return (event,)
 
 
@@ -66,7 +66,7 @@ def _doses_for(system: AnySystem, scene: Scene, who: str, carried: list[tuple[st
         disease, named = infection.disease.id, infection.named and not scene.event.secret
         # A known carrier outranks a hidden one, or the missing prompt would give the hidden one away.
         if carrier != who and (disease not in found or (named and not found[disease].named)):
-            found[disease] = system.Infection(
+            found[disease] = system.infection_class(
                 disease=scene.library[disease], origin=scene.seq, named=named, carrier=(carrier, infection.origin)
             )
     return tuple(found.values())
@@ -119,12 +119,12 @@ def _rule(system: AnySystem, sheet: Sheet, event: events.Ruling, turn: Turn) -> 
     infection = sheet.infection(event.disease)
     if infection is None:
         disease = turn.scene.library[event.disease]
-        infection = system.Infection(disease=disease, origin=turn.scene.seq, named=not event.secret)
+        infection = system.infection_class(disease=disease, origin=turn.scene.seq, named=not event.secret)
         sheet = sheet.catch(infection)
     if event.stage > len(system.stages(infection.disease)):
         return None
-    sheet = system.set_stage(sheet, infection, event.stage, turn)
-    return system.rule(sheet, event) or sheet
+    staged: Sheet = system.set_stage(sheet, infection, event.stage, turn)
+    return system.rule(staged, event) or staged
 
 
 def _change(system: AnySystem, sheet: Sheet, event: events.CharacterChange, turn: Turn) -> Sheet:

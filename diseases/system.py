@@ -22,8 +22,8 @@ class System(ABC, Generic[S, I]):
     epidemic: ClassVar[str]  # The starter disease that its demo campaign spreads.
     vocabulary: ClassVar[Vocabulary]
     settings: ClassVar[events.Settings]  # Its default house rules.
-    Sheet: type[S]
-    Infection: type[I]
+    sheet_class: type[S]
+    infection_class: type[I]
     # The scores that a typical character's hardiness is measured by, for weak, typical and hardy.
     specimens: ClassVar[tuple[float, float, float]]
     # The kinds of check for which a table may type a total in place of faces.

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
-from functools import cache, cached_property, lru_cache
-from typing import Annotated, Any, Optional, TypeVar, Union
+from functools import cache, cached_property, reduce
+from operator import or_
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails, to_json
@@ -84,9 +85,11 @@ def type_of(cls: type[Event]) -> str:
     return next(str(field.default) for field in fields(cls) if field.name == "type")
 
 
-@cache
 def adapter(cls: type[T]) -> TypeAdapter[T]:
-    return TypeAdapter(cls)
+    return _adapters(cls)
+
+
+_adapters: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def dump(record: object) -> dict[str, Any]:
@@ -113,7 +116,7 @@ def corrected(event: Event, changes: Mapping[str, Any]) -> Event:
     values = dump(event)
     if isinstance(event, events.Roll) and changes.keys() & {"dice", "total"}:
         values |= {"dice": None, "total": None}
-    return _rebuilt(type(event), to_json(values | dict(changes)))
+    return parse_as(type(event), to_json(values | dict(changes)))
 
 
 def with_house_rules(settings: T, changes: Mapping[str, Any]) -> T:
@@ -121,26 +124,22 @@ def with_house_rules(settings: T, changes: Mapping[str, Any]) -> T:
     for name, value in changes.items():
         nested = isinstance(value, dict) and isinstance(values.get(name), dict)
         values[name] = values[name] | value if nested else value
-    rebuilt: T = _rebuilt(type(settings), to_json(values))
-    return rebuilt
-
-
-@lru_cache(4096)
-def _rebuilt(cls: type, text: bytes) -> Any:
-    return parse_as(cls, text)
+    return parse_as(type(settings), to_json(values))
 
 
 def _one_of(classes: Iterable[type[Event]]) -> TypeAdapter[Event]:
-    return TypeAdapter(Annotated[Union[tuple(classes)], Field(discriminator="type")])  # noqa: UP007
+    union: Any = Annotated[reduce(or_, classes), Field(discriminator="type")]
+    return TypeAdapter(union)
 
 
 def _changes_to(character: type[Event]) -> type[Event]:
     """Derive `character_change` from a system's `character`, so that each field is written once."""
-    annotations, defaults = {}, {}
+    annotations: dict[str, Any] = {}
+    defaults: dict[str, Any] = {}
     for name, info in character.__pydantic_fields__.items():  # type: ignore[attr-defined]
         if name not in ("type", "id", "before"):
-            annotations[name] = Optional[info.rebuild_annotation()]  # noqa: UP045
-            defaults[name] = Field(None, title=info.title, description=info.description, examples=info.examples)
+            annotations[name] = info.rebuild_annotation() | None
+            defaults[name] = Field(default=None, title=info.title, description=info.description, examples=info.examples)
     namespace = {"__annotations__": annotations, "__module__": character.__module__, **defaults}
     return schema(type(f"{character.__name__}Change", (events.CharacterChange,), namespace))
 

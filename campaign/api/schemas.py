@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from diseases.fields import CharacterId, Id, Jump, Name, schema
+from diseases.fields import CharacterId, Id, Jump, Name, schema, spelt
 from diseases.game import Status
 from diseases.systems import SYSTEMS
 
@@ -29,22 +29,24 @@ class Parameters(BaseModel):
 
 
 class Paging(Parameters):
-    after: int = Field(0, ge=0, lt=2**31, description="A `seq` or, for a player, a `cursor`.")
-    limit: int = Field(1000, ge=1, lt=2**31, description=f"No more than {MOST_ITEMS} come back at once.")
+    after: int = Field(default=0, ge=0, lt=2**31, description="A `seq` or, for a player, a `cursor`.")
+    limit: int = Field(default=1000, ge=1, lt=2**31, description=f"No more than {MOST_ITEMS} come back at once.")
 
 
 class Moment(Parameters):
-    as_of: int | None = Field(None, ge=1, description="The state as it was known just after this `seq`.")
+    as_of: int | None = Field(default=None, ge=1, description="The state as it was known just after this `seq`.")
 
 
 class Expectation(Parameters):
-    expect: int | None = Field(None, ge=1, description="Act only if the log is still at this `seq`, from a preview.")
+    expect: int | None = Field(
+        default=None, ge=1, description="Act only if the log is still at this `seq`, from a preview."
+    )
 
 
 class Outlook(Parameters):
-    duration: Jump = Field("7d", validate_default=True)  # type: ignore[assignment]
+    duration: Jump = spelt("7d")
     activity: Literal["resting", "normal", "strenuous"] = "normal"
-    carer: CharacterId | None = Field(None, description="With `resting`: who tends them.")
+    carer: CharacterId | None = Field(default=None, description="With `resting`: who tends them.")
 
 
 class Answer(BaseModel):
@@ -65,7 +67,7 @@ class CampaignOut(Answer):
 
 
 class EventOut(Answer):
-    seq: int | None = Field(None, description="For the GM only.")
+    seq: int | None = Field(default=None, description="For the GM only.")
     type: str
     status: Status
     text: str
@@ -105,7 +107,7 @@ class CheckOut(Answer):
 
 
 class StateOut(Answer):
-    seq: int | None = Field(None, description="For the GM only.")
+    seq: int | None = Field(default=None, description="For the GM only.")
     clock: int = Field(description="In seconds.")
     characters: list[CharacterOut]
     checks: list[CheckOut]

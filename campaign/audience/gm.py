@@ -20,8 +20,9 @@ def state(game: Game) -> View:
 
 
 def plan(game: Game) -> View | None:
-    journey = game.state.journey
-    return journey and {"text": sentences.plan(game, journey.plan), "done": journey.done, "left": journey.left}
+    if (journey := game.state.journey) is None:
+        return None
+    return {"text": sentences.plan(game, journey.plan), "done": journey.done, "left": journey.left}
 
 
 def character(game: Game, who: str) -> View:

@@ -38,11 +38,13 @@ def disease_name(game: Game, disease: str) -> str:
     return found.name if found else disease
 
 
-def illness_name(infection: Infection, *, to_players: bool) -> str:
+def illness_name(infection: Infection | None, *, to_players: bool) -> str:
+    if infection is None:
+        return ""
     return UNKNOWN if to_players and not infection.named else infection.disease.name
 
 
-def check_title(kind: str, illness: str | None) -> str:
+def check_title(kind: str, illness: str = "") -> str:
     if not illness:
         return _WITHOUT_DISEASE.get(kind, kind.capitalize())
     return _CHECKS.get(kind, f"{kind.capitalize()} for {{}}").format(illness)
@@ -90,4 +92,5 @@ def changed(game: Game, change: Change, *, to_players: bool) -> str:
         return f"{who} falls ill with {name}{stage}" if after.stage else f"{who} is carrying {name}"
     if after.stage == before.stage:
         return f"{who}’s illness is known to be {name}"
-    return f"{who} gets {'worse' if after.stage > before.stage else 'better'} with {name}{stage}"
+    trend = "worsens" if after.stage > before.stage else "eases"
+    return f"{who}’s {name.removeprefix('an ')} {trend}{stage}"

@@ -176,7 +176,7 @@ def _text(game: Game, own: Sequence[str], seq: int, event: Any) -> str:
         return "; ".join(_felt(game, own, seq))
     if isinstance(event, events.Exposure):
         who = phrases.names(game, [one for one in event.characters if one in own])
-        source = f" by {event.source}" if event.source else ""
+        source = f" (source: {event.source})" if event.source else ""
         return f"{who}: exposed to {phrases.disease_name(game, event.disease)}{source}"
     if isinstance(event, events.Note):
         return event.text
@@ -191,11 +191,11 @@ def _roll(game: Game, own: Sequence[str], seq: int, roll: events.LoggedRoll) -> 
     view |= {"typed": bool(roll.typed), "corrected": seq in game.story.corrected, "dice": roll.dice}
     if result is None or result.check.hidden:
         status = "undone" if seq in game.story.undone else "unused"
-        title = phrases.check_title(Key.of(roll).kind, None)
+        title = phrases.check_title(Key.of(roll).kind)
         return view | {"status": status, "text": f"{who}, {title.lower()}: {phrases.faces(roll)}"}
     check = result.check
     judged = check.about is None or check.about.named
-    title = phrases.check_title(check.kind, check.about and phrases.illness_name(check.about, to_players=True))
+    title = phrases.check_title(check.kind, phrases.illness_name(check.about, to_players=True))
     # Another's scores are their own business, so their patient hears only how it went.
     words = result.verdict.words if judged else "rolled"
     outcome = phrases.explained(result, judged=judged) if roll.roller in own else words

@@ -23,11 +23,11 @@ def _roll(game: Game, seq: int, roll: events.LoggedRoll) -> str:
     verb = "rerolls" if roll.reroll else "rolls"
     if result := game.result(seq):
         check = result.check
-        patient, kind, illness = check.character, check.kind, check.about and check.about.disease.name
+        patient, kind, illness = check.character, check.kind, phrases.illness_name(check.about, to_players=False)
     else:
         key = Key.of(roll)
-        patient, kind, illness = key.character, key.kind, key.disease and disease_name(game, key.disease)
-    title = phrases.check_title(kind, illness or None)
+        patient, kind, illness = key.character, key.kind, disease_name(game, key.disease)
+    title = phrases.check_title(kind, illness)
     whom = f" on {game.name(patient)}" if patient != roll.roller else ""
     outcome = phrases.explained(result) if result else phrases.faces(roll)
     return f"{game.name(roll.roller)} {verb} for {title[0].lower()}{title[1:]}{whom}: {outcome}"
@@ -72,7 +72,7 @@ def _secretly(event: Any) -> str:
 
 def _exposure(game: Game, event: events.Exposure) -> str:
     who = f"{names(game, event.characters)} {'is' if len(event.characters) == 1 else 'are'}"
-    source = f" by {event.source}" if event.source else ""
+    source = f" (source: {event.source})" if event.source else ""
     disease = disease_name(game, event.disease)
     return f"{who} {_secretly(event)}exposed to {disease}{source}{_details(event, 'disease', 'source', 'secret')}"
 

@@ -41,14 +41,13 @@ def immunities(game: Game, sheet: Sheet, *, to_players: bool) -> list[str]:
 
 def check(game: Game, open_check: Check, *, judged: bool) -> View:
     """With `judged`, it also says what the roll must beat and how likely each outcome is."""
-    about = open_check.about
-    illness_name = about and phrases.illness_name(about, to_players=not judged)
+    illness_name = phrases.illness_name(open_check.about, to_players=not judged)
     return {
         "id": game.check_id(open_check),
         "character": open_check.character,
         "roller": open_check.roller,
         "kind": open_check.kind,
-        "title": phrases.check_title(open_check.kind, illness_name or None),
+        "title": phrases.check_title(open_check.kind, illness_name),
         "at": open_check.at,
         "dice": str(open_check.dice),
         "modifier": open_check.modifier,

@@ -68,11 +68,11 @@ def setting(campaign: Campaign, game: Game) -> dict[str, Any]:
     return {"campaign": campaign, "game": game, "system": campaign.system, "base": f"/c/{campaign.id}"}
 
 
-def show(request: HttpRequest, seat: Seat, template: str, status: int = 200, **context: Any) -> HttpResponse:
+def show(request: HttpRequest, seat: Seat, template: str, **context: Any) -> HttpResponse:
     # Scripts read the token from its cookie, so that no page differs by a random string.
     get_token(request)
     game = context.pop("game", None) or cache.game_of(seat.campaign)
-    return render(request, template, setting(seat.campaign, game) | {"seat": seat} | context, status=status)
+    return render(request, template, setting(seat.campaign, game) | {"seat": seat} | context)
 
 
 def done() -> HttpResponse:

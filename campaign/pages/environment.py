@@ -15,7 +15,8 @@ from diseases import dice, durations, halves
 
 
 def environment(**options: Any) -> Environment:
-    jinja = Environment(**options | {"undefined": StrictUndefined}, trim_blocks=True, lstrip_blocks=True)
+    options["undefined"] = StrictUndefined
+    jinja = Environment(**options, trim_blocks=True, lstrip_blocks=True)
     jinja.globals |= {"static": cache(static), "url": url, "htmx_script": htmx_script, "charts": charts}
     jinja.globals |= {"count": durations.count, "disease_name": phrases.disease_name, "sentence": sentences.sentence}
     jinja.filters |= {

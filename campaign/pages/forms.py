@@ -16,6 +16,7 @@ Schema = dict[str, Any]
 Posted = Mapping[str, Any]
 _NEVER_SHOWN = ("type", "answers", "typed", "hidden")
 _BY_FORMAT = {"prose", "half", "character", "disease", "faces"}
+_LAST = {"flag": 1, "diseases": 2, "rows": 3}  # These read best below the rest, in this order.
 _SHORT_WORD = 2  # A score such as "st" is an abbreviation.
 
 
@@ -110,7 +111,7 @@ def _controls(game: Game, node: Schema, values: Mapping[str, Any], prefix: str) 
         control.required = name in node.get("required", ())
         _fill(game, control, own, values.get(name, own.get("default")))
         found.append(control)
-    return found
+    return sorted(found, key=lambda control: _LAST.get(control.kind, 0))
 
 
 def _fill(game: Game, control: Control, node: Schema, value: Any) -> None:

@@ -11,7 +11,7 @@ from diseases import durations, events, sheets
 from diseases.checks import Verdict
 from diseases.dice import D20, Dice
 from diseases.durations import DAY
-from diseases.fields import MOST_STAGES, Amount, Jump, Name, Natural, Whole, schema
+from diseases.fields import MOST_STAGES, Amount, Jump, Name, Natural, Whole, schema, spelt
 from diseases.scenes import Scene
 from diseases.system import System
 from diseases.turn import Turn
@@ -23,21 +23,21 @@ MARGIN_PER_POINT = 5
 
 @schema
 class PestilenceSettings(events.Settings):
-    extended_rest: Jump = Field(durations.parse("8h"), description="How long a rest must be to bring a check.")
+    extended_rest: Jump = spelt("8h", description="How long a rest must be to bring a check.")
 
 
 @schema
 class PestilenceCharacter(events.Character):
     scores: dict[Literal["resilience"], Whole] = Field(default_factory=dict)
     maladies: Annotated[tuple[Name, ...], Field(max_length=50)] = Field(
-        (), title="Other maladies", description="Each is −10 on exposure.", examples=["cracked rib, poisoned"]
+        default=(), title="Other maladies", description="Each is −10 on exposure.", examples=["cracked rib, poisoned"]
     )
 
 
 @schema
 class PestilenceStage(events.Stage):
     lowest: Natural = Field(alias="from", title="From Pestilence")
-    crisis: bool = Field(False, description="A success here cures.")
+    crisis: bool = Field(default=False, description="A success here cures.")
 
 
 @schema
@@ -45,7 +45,7 @@ class PestilenceDisease(events.Disease):
     exposure_dc: Natural = Field(title="Exposure DC")
     points: Amount = Field(title="Pestilence on exposure")
     dc: Natural = Field(title="Progression DC")
-    interval_factor: Natural = Field(0, description="Each failure raises the DC by this much.")
+    interval_factor: Natural = Field(default=0, description="Each failure raises the DC by this much.")
     stages: Annotated[tuple[PestilenceStage, ...], Field(min_length=1, max_length=MOST_STAGES)]
 
     def __post_init__(self) -> None:
@@ -56,20 +56,20 @@ class PestilenceDisease(events.Disease):
 
 @schema
 class PestilenceExposure(events.Exposure):
-    dc: Natural | None = Field(None, title="DC", description="The disease's own, unless given.")
-    points: Amount | None = Field(None, description="The disease's own, unless given.")
+    dc: Natural | None = Field(default=None, title="DC", description="The disease's own, unless given.")
+    points: Amount | None = Field(default=None, description="The disease's own, unless given.")
 
 
 @schema
 class PestilenceTreatment(events.Personal):
     type: Literal["treatment"] = "treatment"
-    points: Amount = Field(Dice(0, 0), title="Pestilence removed")
-    refresh: bool = Field(False, title="Symptoms follow at once")
+    points: Amount = spelt(0, title="Pestilence removed")
+    refresh: bool = Field(default=False, title="Symptoms follow at once")
 
 
 @schema
 class PestilenceRuling(events.Ruling):
-    pestilence: Natural | None = Field(None, title="Pestilence pool")
+    pestilence: Natural | None = Field(default=None, title="Pestilence pool")
 
 
 class Infection(sheets.Infection, frozen=True, kw_only=True):
@@ -145,8 +145,8 @@ class Pestilence(System[Sheet, Infection]):
         [PestilenceCharacter, PestilenceDisease, PestilenceExposure, PestilenceTreatment, PestilenceRuling]
     )
     settings = PestilenceSettings()
-    Sheet = Sheet
-    Infection = Infection
+    sheet_class = Sheet
+    infection_class = Infection
     specimens = (-1, 2, 6)
 
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:

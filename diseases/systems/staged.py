@@ -41,7 +41,7 @@ class Difficulties:
 @schema
 class StagedSettings(events.Settings):
     difficulties: Difficulties = Field(default_factory=Difficulties)
-    critical_margin: Positive = Field(10, description="This far over or under the DC is critical.")
+    critical_margin: Positive = Field(default=10, description="This far over or under the DC is critical.")
 
 
 @schema
@@ -53,17 +53,17 @@ class StagedCharacter(events.Character):
 
 @schema
 class StagedStage(events.Stage):
-    duration: Period | None = Field(None, description="After this long, it falls a stage.")
+    duration: Period | None = Field(default=None, description="After this long, it falls a stage.")
 
 
 @schema
 class StagedDisease(events.Disease):
-    tags: Annotated[tuple[Name, ...], Field(max_length=20)] = Field((), examples=["undead, necrotic"])
+    tags: Annotated[tuple[Name, ...], Field(max_length=20)] = Field(default=(), examples=["undead, necrotic"])
     save: ScoreName = Field("fortitude", description="The score that resists it.")
     dc: DC = Field(title="DC", description="Easy, average, hard or a number.")
     onset: Delay = Field(description="From exposure to the first save.")
     frequency: Jump = Field(description="Between saves.")
-    duration: Period | None = Field(None, description="After this long it fades by itself.")
+    duration: Period | None = Field(default=None, description="After this long it fades by itself.")
     counteract: Positive = Field(description="Aids needed to lower it a stage.")
     stages: Annotated[tuple[StagedStage, ...], Field(min_length=1, max_length=MOST_STAGES)]
 
@@ -148,8 +148,8 @@ class Staged(System[Sheet, Infection]):
     epidemic = "pox"
     vocabulary = Vocabulary([StagedCharacter, StagedDisease, StagedTreatment])
     settings = StagedSettings()
-    Sheet = Sheet
-    Infection = Infection
+    sheet_class = Sheet
+    infection_class = Infection
     specimens = (0, 3, 7)
 
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from diseases import durations, events, halves, sheets
 from diseases.checks import Terms, Verdict
-from diseases.dice import D6, Dice
-from diseases.fields import CharacterId, Delay, DiseaseId, Half, Prose, RolledDice, schema
+from diseases.dice import D6
+from diseases.fields import CharacterId, Delay, DiseaseId, Half, Prose, RolledDice, schema, spelt
 from diseases.scenes import Scene
 from diseases.system import System
 from diseases.turn import Turn
@@ -37,9 +37,9 @@ SCORES = {
 
 @schema
 class WoundsSettings(events.Settings):
-    dice: RolledDice = Field(Dice(2, 6, -3), description="For every roll but exposure.")
+    dice: RolledDice = spelt("2d6-3", description="For every roll but exposure.")
     impairment: Annotated[tuple[Half, ...], Field(min_length=CRITICAL, max_length=CRITICAL)] = Field(
-        (0, -1, -2, -4, -6), description="For Scratch, Light, Medium, Serious and Critical."
+        default=(0, -1, -2, -4, -6), description="For Scratch, Light, Medium, Serious and Critical."
     )
 
 
@@ -47,7 +47,9 @@ class WoundsSettings(events.Settings):
 class WoundsCharacter(events.Character):
     scores: dict[Literal["st", "pe", "iq", "medicine", "diagnosing", "treating"], Half] = Field(default_factory=dict)
     wound: Annotated[int, Field(ge=0, le=CRITICAL)] = Field(
-        0, title="Worst other wound", description="0 for none, 1 Scratch, 2 Light, 3 Medium, 4 Serious, 5 Critical."
+        default=0,
+        title="Worst other wound",
+        description="0 for none, 1 Scratch, 2 Light, 3 Medium, 4 Serious, 5 Critical.",
     )
 
 
@@ -57,17 +59,17 @@ class WoundsDisease(events.Disease):
     virulence: Literal["minor", "normal", "lethal"]
     rarity: Literal["common", "uncommon", "rare"]
     incubation: Delay
-    symptoms: Prose = Field("", description="What the player reads.")
+    symptoms: Prose = Field(default="", description="What the player reads.")
 
 
 @schema
 class WoundsExposure(events.Exposure):
-    secret: bool = Field(True, description=events.SECRET_HINT)
+    secret: bool = Field(default=True, description=events.SECRET_HINT)
 
 
 @schema
 class WoundsContact(events.Contact):
-    secret: bool = Field(True, description=events.SECRET_HINT)
+    secret: bool = Field(default=True, description=events.SECRET_HINT)
 
 
 @schema
@@ -155,8 +157,8 @@ class Wounds(System[Sheet, Infection]):
         [WoundsCharacter, WoundsDisease, WoundsExposure, WoundsContact, WoundsDiagnosis, WoundsTreatment]
     )
     settings = WoundsSettings()
-    Sheet = Sheet
-    Infection = Infection
+    sheet_class = Sheet
+    infection_class = Infection
     specimens = (-2, 0, 2)
     totals = frozenset({"progression", "diagnosis", "treatment"})
 

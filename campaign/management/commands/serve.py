@@ -80,7 +80,6 @@ class Command(PlaguebookCommand):
         if not accounts.anyone_can_sign_in():
             # An account that `demo` or `token` made is taken over, with its campaigns.
             only = User.objects.first() if User.objects.count() == 1 else None
-            say(
-                f"\nOpen this link to set up the GM's account. It works once:\n\n  {address(port)}{accounts.issue_link(only)}\n"
-            )
+            say("\nOpen this link to set up the GM's account. It works once:\n")
+            say(f"  {address(port)}{accounts.issue_link(only)}\n")
         self.stdout.flush()

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench screenshots pins
+
+run: .venv/run-ready
+	$(BIN)/plaguebook serve $(if $(LAN),--lan) $(if $(PORT),--port $(PORT))
+
+test: .venv/dev-ready
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev-ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PLAGUEBOOK_DATA_DIR=.venv/mypy-data $(BIN)/mypy
+
+bench: .venv/dev-ready
+	$(BIN)/python -m tests.bench $(ARGS)
+
+screenshots: .venv/dev-ready
+	$(BIN)/python -m tests.browser.screenshots
+
+# Writes the versions that are installed now into constraints.txt.
+pins: .venv/dev-ready
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run-ready: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+	touch $@
+
+.venv/dev-ready: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	touch $@ .venv/run-ready
