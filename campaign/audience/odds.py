@@ -15,7 +15,7 @@ profiles = lru_cache(256)(forecast.profiles)
 class Choice(NamedTuple):
     label: str
     plan: events.Plan
-    days: list[forecast.Odds]
+    days: list[forecast.Odds]  # Empty if this one alone was too much to count.
 
 
 def start(game: Game, who: str, carer: str | None = None) -> Forecast:
@@ -51,6 +51,11 @@ def choices(game: Game, who: str, duration: Duration, carer: str | None) -> list
     for label, fields in options.items():
         plan = events.Plan(duration=duration, **fields)
         ahead = start(game, who, plan.carer)
-        ahead.follow(plan)
-        found.append(Choice(label, plan, ahead.days()))
+        try:
+            ahead.follow(plan)
+            found.append(Choice(label, plan, ahead.days()))
+        except forecast.TooMuchWork:
+            if not found:
+                raise
+            found.append(Choice(label, plan, []))
     return found

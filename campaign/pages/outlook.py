@@ -23,7 +23,9 @@ def outlook(request: HttpRequest, seat: Seat, who: str) -> HttpResponse:
         if sheet.infections and sheet.stopped is None:
             for choice in odds.choices(game, who, span, base.known_character(game, carer) if carer else None):
                 rows = [(day.dead, day.ill, day.recovered) for day in choice.days]
-                chart = charts.stack(("dead", "ill", "recovered"), rows, 1, ("0%", "50%", "100%"), "Now", str(span))
+                chart = rows and charts.stack(
+                    ("dead", "ill", "recovered"), rows, 1, ("0%", "50%", "100%"), "Now", str(span)
+                )
                 context["choices"].append((choice, chart, vocabulary.dump(choice.plan)))
     except Refusal as refusal:
         context["problem"] = str(refusal)

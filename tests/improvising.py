@@ -1,0 +1,107 @@
+"""Makes up plausible events of every type, for the property tests and the kept logs."""
+
+from contextlib import suppress
+
+from diseases import events
+from diseases.actions import Action
+from diseases.checks import Key
+from diseases.refusals import Refusal
+from tests.tables import Table
+
+PEOPLE = ("ann", "bo", "cy", "di")
+DISEASES = ("ague", "blight")
+_BLIGHT = {
+    "pestilence": {"points": "1d3", "interval_factor": 2, "immunity": "1d2 days"},
+    "staged": {"onset": "1d4 hours", "frequency": "12h", "duration": "1d3 days", "immunity": "2 days"},
+    "wounds": {"incubation": "1d2 days", "virulence": "lethal", "immunity": True},
+}
+
+
+def opening(rules, chance):
+    table = Table(rules, chance, rerolls=True).disease().disease("blight", **_BLIGHT[rules])
+    return table.add(*PEOPLE[:-1]).add(PEOPLE[-1], auto_roll=True)
+
+
+def happening(table, chance):
+    who, other, disease = chance.choice(PEOPLE), chance.choice(PEOPLE), chance.choice(DISEASES)
+    some, duration = chance.sample(PEOPLE, chance.randint(1, 3)), chance.choice(["1h", "8h", "12h", "1d", "30h", "3d"])
+    score, secret = (
+        table.system.hardiness(table.game.state.library.get("ague") or _any_disease(table)),
+        chance.random() < 0.3,
+    )
+    care = {"disease": disease, "carer": other} if table.system.has_carers else {"points": "1d2", "refresh": secret}
+    choices = [
+        (5, {"type": "exposure", "characters": some, "disease": disease, "secret": secret}),
+        (3, {"type": "contact", "characters": chance.sample(PEOPLE, 3), "secret": secret}),
+        (3, {"type": "time", "duration": duration, "strenuous": some[1:]}),
+        (4, {"type": "rest", "duration": duration, "characters": chance.choice([None, some])}),
+        (2, {"type": "treatment", "character": who, **care}),
+        (2, {"type": "diagnosis", "character": who, "carer": other}),
+        (1, {"type": "cure", "character": who, "disease": disease}),
+        (1, {"type": "reveal", "character": who, "disease": disease}),
+        (2, {"type": "ruling", "character": who, "disease": disease, "stage": chance.randint(1, 3), "secret": secret}),
+        (
+            1,
+            {
+                "type": "character_change",
+                "character": who,
+                "name": who.upper(),
+                "scores": {score: chance.randint(-4, 4)},
+            },
+        ),
+        (1, {"type": "character_change", "character": who, "alive": chance.random() < 0.8}),
+        (0.3, {"type": "character_change", "character": who, "retired": chance.random() < 0.4}),
+        (
+            0.5,
+            {
+                "type": "plan",
+                "kind": chance.choice(["travel", "bed", "outbreak"]),
+                "duration": "2d",
+                "characters": some,
+            },
+        ),
+        (0.5, {"type": "continue", "roll": secret}),
+        (0.3, {"type": "note", "text": "Rain, “and” more rain ☂", "public": secret}),
+    ]
+    return chance.choices([event for _, event in choices], [weight for weight, _ in choices])[0]
+
+
+def _any_disease(table):
+    return next(iter(table.game.state.library.values()))
+
+
+def roll(table, chance):
+    check = chance.choice(table.game.checks())
+    return {"type": "roll", "check": table.game.check_id(check), "dice": check.dice.throw(chance)}
+
+
+def repair(table, chance):
+    """An undo, a correction or a forgotten event, anywhere after the opening."""
+    log = table.game.log
+    first = next(entry.seq for entry in log.entries if isinstance(entry.event, events.Character)) + len(PEOPLE)
+    seq = chance.randint(min(first, len(log)), len(log))
+    target, how = log[seq].event, chance.random()
+    if how < 0.15:
+        return happening(table, chance) | {"before": seq}
+    if how < 0.6 and isinstance(target, events.LoggedRoll):
+        return {"type": "correction", "event": seq, "changes": {"dice": Key.of(target).dice.throw(chance)}}
+    if how < 0.6 and isinstance(target, events.Passing):
+        return {"type": "correction", "event": seq, "changes": {"duration": chance.choice(["2h", "2d"])}}
+    return {"type": "undo", "event": seq, "whole_action": how > 0.9}
+
+
+def attempt(table, event):
+    with suppress(Refusal):
+        table.post(**event)
+
+
+def play(rules, chance, moves):
+    table = opening(rules, chance)
+    for _ in range(moves):
+        how = chance.random()
+        if table.game.state.stops and how < 0.1:
+            table.act(Action.roll_all)
+        else:
+            make = roll if table.game.state.stops and how < 0.55 else repair if how > 0.88 else happening
+            attempt(table, make(table, chance))
+    return table

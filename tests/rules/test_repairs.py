@@ -1,0 +1,119 @@
+import pytest
+
+from diseases.actions import Action
+from diseases.refusals import Invalid, Pointless
+from tests.tables import Loaded, Table
+
+
+@pytest.fixture
+def table():
+    return Table("pestilence", Loaded(2)).disease().add("ann").add("villager", auto_roll=True)
+
+
+def test_a_villagers_roll_that_the_gm_undoes_is_left_for_the_gm(table):
+    table.undo(table.expose("villager") + 1)
+    table.post("time", duration="1h")
+    assert table.check("villager")["kind"] == "exposure"
+
+
+def test_an_undone_hidden_roll_is_rolled_again_in_the_same_action(table):
+    undo = table.undo(table.expose("ann", secret=True) + 1)
+    assert (list(table.game.log.action(undo)), table.check("ann")) == ([undo, undo + 1], None)
+
+
+def test_an_action_is_undone_and_restored_as_one(table):
+    table.infect("villager")
+    plan = table.post("plan", kind="travel", duration="9d")
+    assert not table.sheet("villager")["alive"]
+    undo = table.undo(plan, whole_action=True)
+    assert (table.game.state.clock, table.sheet("villager")["alive"]) == (0, True)
+    table.undo(undo)
+    assert not table.sheet("villager")["alive"]
+
+
+def test_old_dice_do_not_return_when_time_is_taken_back_and_passes_anew():
+    table = Table("staged").disease().add("ann")
+    table.infect("ann")
+    day = table.post("time", duration="1d")
+    roll = table.roll("ann", 2)
+    table.undo(day)
+    table.post("time", duration="1d")
+    assert (table.status(roll), table.check("ann")["kind"]) == ("unused", "progression")
+
+
+def test_a_forgotten_event_takes_effect_at_its_place_in_the_story(table):
+    rest = table.post("rest", duration="8h")
+    table.expose("ann", before=rest)
+    table.roll("ann", 2)
+    assert (table.check("ann")["kind"], table.check("ann")["at"]) == ("progression", table.game.state.clock)
+
+
+def test_forgotten_events_keep_the_order_in_which_they_were_put_in(table):
+    rest = table.post("rest", duration="8h")
+    second = table.post("note", text="second", before=rest)
+    third = table.post("note", text="third", before=rest)
+    first = table.post("note", text="first", before=second)
+    assert sorted([rest, second, third, first], key=lambda seq: table.game.scene(seq).order) == [
+        first,
+        second,
+        third,
+        rest,
+    ]
+
+
+def test_a_forgotten_event_cannot_name_someone_who_had_not_joined_yet(table):
+    rest = table.post("rest", duration="8h")
+    with pytest.raises(Invalid, match="had not joined"):
+        table.add("late").expose("late", before=rest)
+
+
+def test_a_reroll_needs_its_house_rule_and_replaces_the_latest_roll_once(table):
+    table.expose("ann")
+    again = {"check": table.check("ann")["id"], "reroll": True, "dice": [20]}
+    first = table.roll("ann", 2)
+    with pytest.raises(Pointless, match="switched off"):
+        table.post("roll", **again)
+    table.post("settings", changes={"rerolls": True})
+    table.post("roll", **again)
+    assert (table.status(first), table.stages("ann")) == ("unused", [])
+    with pytest.raises(Pointless, match="once already"):
+        table.post("roll", **again)
+
+
+def test_rolling_again_voids_the_roll_and_throws_new_faces_in_one_action(table):
+    table.expose("ann")
+    roll = table.roll("ann", 20)
+    table.act(Action.roll_again, roll, "cocked die")
+    assert (table.status(roll), table.stages("ann"), table.check("ann")) == ("undone", [1], None)
+
+
+@pytest.mark.parametrize("changes", [{"type": "time"}, {"check": "x"}, {"dice": [21]}, {"dice": None}, {"dcie": [3]}])
+def test_a_correction_cannot_make_a_roll_into_nonsense(table, changes):
+    table.expose("ann")
+    with pytest.raises(Invalid):
+        table.post("correction", event=table.roll("ann", 2), changes=changes)
+
+
+def test_a_correction_can_itself_be_corrected(table):
+    fix = table.post("correction", event=table.post("time", duration="1h"), changes={"duration": "2h"})
+    table.post("correction", event=fix, changes={"changes": {"duration": "3h"}})
+    assert table.game.state.clock == 3 * 3600
+
+
+def test_undoing_a_character_leaves_what_named_them_unused(table):
+    joined = table.post("character", name="bo")
+    exposure, roll = table.expose("bo"), table.roll("bo", 2)
+    table.undo(joined)
+    assert (table.status(exposure), table.status(roll)) == ("unused", "unused")
+
+
+def test_a_long_chain_of_undos_alternates_without_end(table):
+    seq = hour = table.post("time", duration="1h")
+    for _ in range(1101):
+        seq = table.undo(seq)
+    assert table.copy().status(hour) == "undone"
+
+
+def test_the_start_of_a_campaign_cannot_be_undone(table):
+    with pytest.raises(Invalid, match="fixed"):
+        table.undo(1)

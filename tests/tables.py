@@ -1,0 +1,124 @@
+"""The rules alone, played in memory with known dice."""
+
+import json
+from random import Random
+
+from campaign.audience import gm
+from diseases import events, library, vocabulary
+from diseases.actions import Action
+from diseases.game import Game
+from diseases.log import Entry
+from diseases.systems import SYSTEMS
+
+SAMPLE_DISEASES = {
+    "pestilence": {
+        "exposure_dc": 15,
+        "points": 2,
+        "dc": 12,
+        "stages": [
+            {"from": 1, "effects": "Cough", "contagious": True},
+            {"from": 3, "effects": "Fever"},
+            {"from": 5, "fatal": True},
+        ],
+    },
+    "staged": {
+        "dc": 15,
+        "onset": "0",
+        "frequency": "1 day",
+        "counteract": 2,
+        "stages": [
+            {"effects": "Cough", "contagious": True},
+            {"effects": "Fever"},
+            {"effects": "Fits"},
+            {"fatal": True},
+        ],
+    },
+    "wounds": {
+        "infectiousness": "high",
+        "virulence": "normal",
+        "rarity": "common",
+        "incubation": "0",
+        "symptoms": "Cough",
+    },
+}
+
+
+class Loaded(Random):
+    """Dice that give these faces, and then the last of them for ever, as far as each die has that face."""
+
+    def __new__(cls, *_):
+        return super().__new__(cls)
+
+    def __init__(self, *faces):
+        super().__init__(0)
+        self.faces = list(faces)
+
+    def randint(self, low, high):
+        return min(high, self.faces.pop(0) if self.faces[1:] else self.faces[0])
+
+
+class Table:
+    def __init__(self, rules, dice=None, **settings):
+        self.system, self.dice = SYSTEMS[rules], dice or Random(1)
+        self.game = Game.start(self.system)
+        self.act(Action.play, events.Campaign(rules=rules, settings=settings), *library.starters(self.system))
+
+    def act(self, method, *arguments):
+        """Make an action, and give the seq of its first event."""
+        action = Action(self.game, "GM", "2027-01-01T20:00:00+00:00", self.dice)
+        try:
+            method(action, *arguments)
+            self.game = action.game
+        finally:
+            self.game.log.truncate(self.game.head)
+        return action.before.head + 1
+
+    def event(self, type, **fields):
+        return self.system.vocabulary.parse(json.dumps({"type": type, **fields}))
+
+    def post(self, type, **fields):
+        return self.act(Action.play, self.event(type, **fields))
+
+    def add(self, *names, **fields):
+        for name in names:
+            self.post("character", name=name, **fields)
+        return self
+
+    def disease(self, name="ague", **fields):
+        self.post("disease", name=name, **SAMPLE_DISEASES[self.system.name] | fields)
+        return self
+
+    def expose(self, *who, disease="ague", secret=False, **fields):
+        return self.post("exposure", characters=who, disease=disease, secret=secret, **fields)
+
+    def infect(self, who, stage=1, disease="ague"):
+        return self.post("ruling", character=who, disease=disease, stage=stage)
+
+    def roll(self, who, *dice, **fields):
+        return self.post("roll", check=self.check(who)["id"], dice=dice or None, **fields)
+
+    def undo(self, seq, **fields):
+        return self.post("undo", event=seq, **fields)
+
+    def check(self, who):
+        return next((gm.check(self.game, one) for one in self.game.checks() if one.character == who), None)
+
+    def sheet(self, who):
+        return gm.character(self.game, who)
+
+    def stages(self, who):
+        return [one["stage"] for one in self.sheet(who)["infections"]]
+
+    def status(self, seq):
+        return self.game.status(seq)
+
+    def copy(self, entries=None):
+        """The same campaign, replayed from nothing out of the text that would be stored."""
+        twin, load = object.__new__(Table), self.system.vocabulary.load
+        twin.system, twin.dice, start = self.system, self.dice, Game.start(self.system)
+        start.log.extend(
+            Entry(one.seq, one.action, one.author, one.at, load(vocabulary.text_of(vocabulary.dump(one.event))))
+            for one in entries or self.game.log.entries
+        )
+        twin.game = start.at(len(start.log))
+        return twin

@@ -1,0 +1,88 @@
+"""Rosters and disease files, as people really save them."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from diseases import library
+from diseases.systems import SYSTEMS
+
+ROSTER = "Name,Group,Auto roll,ST,Immune\nRenée,Mill,yes,1.5,Cold\nBram,,no,-1,\n"
+
+
+def upload(gm, campaign, page, content, **form):
+    data = content if isinstance(content, bytes) else content.encode()
+    return gm.submit(f"{campaign.pages}/{page}", file=SimpleUploadedFile("file", data), **form)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        ROSTER,
+        ROSTER.encode("utf-8-sig"),
+        ROSTER.encode("cp1252"),
+        ROSTER.replace(",", "\t").encode("utf-16"),
+        "sep=;\r\n" + ROSTER.replace(",", ";").replace("1.5", "1,5").replace("\n", "\r\n"),
+        "The village, by name\n\n" + ROSTER.replace("\nBram", "\n,,,,\nBram") + "\n\n",
+        ' NAME , group,AUTO_ROLL,st,immune,Notes\n"Renée", Mill ,TRUE,1½,cold,"tall, loud"\nBram,,FALSE,−1\n',
+    ],
+    ids=["clean", "bom", "windows", "utf-16 tabs", "semicolons", "title and empty rows", "typed by hand"],
+)
+def test_a_roster_reads_the_same_however_it_was_saved(api, gm, file):
+    campaign = api.campaign("wounds")
+    assert upload(gm, campaign, "roster", file, confirm=1).status_code == 204
+    read = [(c["name"], c["group"], c["auto_roll"], c["scores"], c["immune"]) for c in campaign.state()["characters"]]
+    assert read == [("Renée", "Mill", True, {"st": 1.5}, ["cold"]), ("Bram", "", False, {"st": -1}, [])]
+
+
+@pytest.mark.parametrize(
+    ("file", "causes"),
+    [
+        (
+            "Name,Resilience\nAnn,x\nBo,1\nValen,2\nBo,3\n",
+            ["Row 2: scores.resilience", "Row 4:", "Row 5: Bo is also on row 3"],
+        ),
+        ("Name,Resilence\nAnn,1\n", ["Did you mean “resilience”"]),
+        ("Ann,1\nBo,2\n", ["No header row has a Name column"]),
+        ("Name,Resilience\nSmith, John,2\n", ["Row 2: it has more cells"]),
+        (b"PK\x03\x04\x00\x00\x14\x00\x08", ["not a text file"]),
+    ],
+)
+def test_a_bad_roster_adds_nobody_and_names_each_row(campaign, gm, file, causes):
+    reply = upload(gm, campaign, "roster", file, confirm=1)
+    assert (reply.status_code, len(campaign.state()["characters"])) == (422, 2)
+    assert [cause for cause in causes if cause not in reply.text] == []
+
+
+def test_a_roster_is_previewed_first_and_then_undone_as_one(campaign, gm):
+    assert "Add 2 characters" in upload(gm, campaign, "roster", "name\nAnn\nBo").text
+    assert len(campaign.state()["characters"]) == 2
+    upload(gm, campaign, "roster", "name\nAnn\nBo", confirm=1)
+    campaign.post("undo", event=campaign.state()["seq"], whole_action=True)
+    assert len(campaign.state()["characters"]) == 2
+
+
+def test_every_starter_disease_survives_being_written_to_a_file(rules):
+    system = SYSTEMS[rules]
+    assert library.read(system, library.write(system, library.starters(system))) == library.starters(system)
+
+
+def test_an_exported_disease_can_be_edited_and_imported_as_a_new_version(campaign, gm):
+    file = gm.get(f"{campaign.pages}/library/export?id=spore-fever").text.replace("\ndc = 12", "\nDC = 18")
+    assert (
+        "a new version" in upload(gm, campaign, "library/import", file.replace("\n", "\r\n").encode("utf-8-sig")).text
+    )
+    upload(gm, campaign, "library/import", file, confirm=1)
+    assert campaign.get("/diseases")[0]["dc"] == 18
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ('rules = "wounds"\n[[diseases]]\nname = "A"', "this campaign plays “pestilence”"),
+        ('[[diseases]]\nname = "A"\nexposure_cd = 1', "Disease 1 (A), exposure_cd: there is no such field"),
+        ("[[diseases]]\nname = A", "line 2"),
+        ('name = "A"', "[[diseases]]"),
+    ],
+)
+def test_a_bad_disease_file_is_refused_with_its_cause(campaign, gm, file, cause):
+    assert cause in upload(gm, campaign, "library/import", file).text

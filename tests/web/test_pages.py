@@ -1,0 +1,136 @@
+from html.parser import HTMLParser
+from random import Random
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaign import accounts, demo
+from campaign.log import cache
+from tests import improvising
+from tests.web.conftest import browser, stored
+
+MARKUP = '<img src=x onerror="1">'
+
+
+class FormValues(HTMLParser):
+    """What a browser would send for a page's forms, untouched."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.values, self.open = {}, None
+        self.feed(page.text)
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "input" and "name" in given and (given.get("type") != "checkbox" or "checked" in given):
+            self.values.setdefault(given["name"], []).append(given.get("value", ""))
+        elif tag in ("select", "textarea"):
+            self.open = tag, given["name"]
+        elif tag == "option" and "selected" in given:
+            self.values[self.open[1]] = [given["value"]]
+
+    def handle_data(self, text):
+        if self.open and self.open[0] == "textarea":
+            self.values[self.open[1]], self.open = [text], None
+
+    def handle_endtag(self, tag):
+        if tag in ("select", "textarea"):
+            self.open = None
+
+
+def test_every_page_shows_any_moment_of_an_eventful_campaign(gm, rules):
+    campaign = stored(improvising.play(rules, Random(11), 120))
+    phone, head = browser(link=campaign.invite("ann", "bo").url), campaign.state()["seq"]
+    pages = ["history", "history.csv", "outbreak", "recap", "characters/ann/outlook?duration=1d"]
+    pages += [
+        f"{page}&as_of={seq}" for seq in range(1, head, 9) for page in ("table?", "character?id=ann", "sheet?as=ann,di")
+    ]
+    assert {page: code for page in pages if (code := gm.get(f"{campaign.pages}/{page}").status_code) != 200} == {}
+    assert phone.get(f"{campaign.pages}/sheet?all=1").status_code == 200
+
+
+def test_a_correction_form_sent_back_untouched_finds_nothing_changed(gm, rules):
+    """So every field of every event survives being shown in a form and read from it."""
+    table = improvising.play(rules, Random(5), 100)
+    table.post("settings", changes={"typed_dice": False})
+    campaign = stored(table)
+    for event in campaign.events()[1:]:
+        if event["type"] not in ("undo", "correction", "halt") and event["status"] == "applied":
+            path = f"{campaign.pages}/events/{event['seq']}/correct"
+            assert gm.submit(path, **FormValues(gm.get(path)).values).text == "Nothing has been changed yet.", event
+
+
+def test_editing_a_character_logs_only_what_changed(campaign, gm):
+    campaign.post("character_change", character="valen", scores={"resilience": 3}, maladies=["bruised, badly"])
+    path = f"{campaign.pages}/characters/valen/edit"
+    gm.submit(path, **FormValues(gm.get(path)).values | {"scores.resilience": ""})
+    assert campaign.events()[-1]["text"] == "Valen’s sheet changes: resilience 0"
+    assert campaign.sheet("valen")["maladies"] == ["bruised, badly"]
+
+
+def test_a_new_disease_cannot_overwrite_another_by_sharing_its_name(campaign, gm):
+    form = FormValues(gm.get(f"{campaign.pages}/library/edit?copy=spore-fever")).values
+    assert gm.submit(f"{campaign.pages}/library/edit", **form | {"name": "Spore fever"}).status_code == 422
+    gm.submit(f"{campaign.pages}/library/edit", **form)
+    assert campaign.get("/diseases")[-1]["name"] == "Spore Fever (copy)"
+
+
+def test_users_text_stays_text_on_every_page(api, gm):
+    campaign = api.campaign("wounds")
+    api.ok("PATCH", campaign.path, {"name": MARKUP})
+    campaign.post("character", id="x", name=MARKUP, group=MARKUP)
+    campaign.post(
+        "disease", **campaign.get("/diseases")[0] | dict.fromkeys(["name", "symptoms", "description"], MARKUP)
+    )
+    seq = campaign.post("ruling", character="x", disease="cold", stage=2, reason=MARKUP)["seq"]
+    campaign.post("note", text=MARKUP, public=True)
+    campaign.post("time", duration="12h")
+    pages = (
+        "table history outbreak library library/edit?id=cold people settings character?id=x sheet?as=x display recap"
+    )
+    for page in [*pages.split(), "do/exposure", f"events/{seq}/undo", f"why?character=x&disease=cold&origin={seq}"]:
+        text = gm.get(f"{campaign.pages}/{page}").text
+        assert "&lt;img src=x" in text, page
+        assert "<img src=x" not in text, page
+
+
+def test_until_morning_rests_to_the_next_eight_o_clock(campaign, gm):
+    campaign.post("time", duration="13h")
+    gm.submit(f"{campaign.pages}/until-morning")
+    assert campaign.events()[-1]["text"] == "Everyone rests for 11 hours"
+
+
+def test_deleting_a_campaign_needs_its_name(api, campaign, gm):
+    assert gm.submit(f"{campaign.pages}/delete", name="yes").status_code == 422
+    gm.submit(f"{campaign.pages}/delete", name="test")
+    assert api.ok("GET", "/campaigns") == []
+
+
+def test_each_demo_campaign_is_in_mid_outbreak():
+    for campaign in demo.create_all(accounts.gm_named("Ada")):
+        game = cache.game_of(campaign)
+        ill = [sheet for sheet in game.state.sheets.values() if sheet.alive and sheet.infections]
+        assert len(ill) >= 3, campaign.rules
+        assert game.checks(), campaign.rules
+
+
+@pytest.mark.parametrize("moves", [5, 400])
+def test_the_number_of_queries_does_not_grow_with_the_log(gm, moves):
+    campaign = stored(improvising.play("wounds", Random(2), moves))
+    phone = browser(link=campaign.invite("ann").url)
+
+    def queries(request):
+        with CaptureQueriesContext(connection) as captured:
+            request()
+        return len([query for query in captured if "SAVEPOINT" not in query["sql"]])
+
+    counts = {
+        "action": queries(lambda: campaign.post("time", duration="3d")),
+        "undo": queries(lambda: campaign.post("undo", event=20)),
+        "state": queries(campaign.state),
+        "table": queries(lambda: gm.get(f"{campaign.pages}/table")),
+        "history": queries(lambda: gm.get(f"{campaign.pages}/history")),
+        "sheet": queries(lambda: phone.get(f"{campaign.pages}/sheet")),
+    }
+    assert counts == {"action": 4, "undo": 4, "state": 2, "table": 3, "history": 3, "sheet": 2}
