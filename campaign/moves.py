@@ -48,8 +48,8 @@ def _check_player(game: Game, own: list[str], event: Event) -> None:
     if isinstance(event, events.Roll):
         if event.roller in game.state.sheets and event.roller not in own:
             raise PermissionDenied("That check is not yours to roll.")
-        if (event.dice or event.total is not None) and not game.state.settings.typed_dice:
-            raise PermissionDenied("The GM has switched real dice off. Tap Roll instead.")
+        if (event.dice or event.total is not None or event.bonus or event.edge) and not game.state.settings.typed_dice:
+            raise PermissionDenied("The GM has switched real dice off, and bonuses with them. Tap Roll instead.")
     elif isinstance(event, events.Care) and event.carer in own and event.before is None:
         admission.check_known("character", event.character, player.party(game, own))
         if (event.type, event.character) in player.attempts(game, own):

@@ -103,6 +103,8 @@ def _cell(game: Game, control: forms.Control, cell: str) -> str | list[str]:
     if control.kind == "diseases":
         by_name = {slug(one.name): one.id for one in game.state.library.values()}
         return [by_name.get(slug(name), slug(name)) for name in forms.split_list(cell)]
+    if control.kind == "choice":
+        return next((value for value, label in control.options if label.lower() == cell.lower()), cell)
     if control.kind in ("number", "half"):
         if re.fullmatch(r"[+-]?[0-9]{1,3}[.,][0-9]{3}", cell):
             raise Invalid(f"{control.name}: “{cell}” could be thousands or a decimal. Write it without the separator.")

@@ -3,7 +3,19 @@ from django.urls import include, path
 from campaign.api import campaigns as campaigns_api
 from campaign.api import play as play_api
 from campaign.api.app import api
-from campaign.pages import audit, campaigns, declaring, doors, library, live_pages, outlook, people, repairs
+from campaign.pages import (
+    audit,
+    campaigns,
+    character_form,
+    declaring,
+    doors,
+    library,
+    live_pages,
+    outlook,
+    passing,
+    people,
+    repairs,
+)
 
 api.add_router("", campaigns_api.router)
 api.add_router("", play_api.router)
@@ -12,10 +24,10 @@ in_campaign = [
     path("", live_pages.home, name="home"),
     *(path(name, live_pages.page, {"name": name}, name=name) for name in live_pages.LIVE_PAGES),
     path("do/<slug:kind>", declaring.declare, name="declare"),
-    path("pass-time", declaring.pass_time, name="pass-time"),
-    path("until-morning", declaring.until_morning, name="until-morning"),
+    path("pass-time", passing.pass_time, name="pass-time"),
+    path("until-morning", passing.until_morning, name="until-morning"),
     path("roll-all", declaring.roll_all, name="roll-all"),
-    path("characters/<who>/edit", declaring.edit_character, name="edit-character"),
+    path("characters/<who>/edit", character_form.edit, name="edit-character"),
     path("characters/<who>/link", people.invite_for, name="invite-for"),
     path("characters/<who>/outlook", outlook.outlook, name="outlook"),
     *(

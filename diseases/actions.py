@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
+from math import inf
 from random import Random
 
 from diseases import admission, events, plans
@@ -14,7 +15,7 @@ from diseases.log import SERVER, Entry
 from diseases.refusals import Invalid, Pointless
 
 MOST_EVENTS = 150_000
-MOST_ROUNDS = 4000  # Of rolls one after another, as for one character over a long jump.
+MOST_ROUNDS = 10_000  # Of rolls one after another, as for one character over a long jump.
 
 
 class Action:
@@ -52,7 +53,8 @@ class Action:
         """Roll every open check, and those that follow from them."""
         if not self.game.state.stops:
             raise Pointless("No check is open.")
-        self._roll_everything()
+        # It stops short of the limit rather than failing, or a long enough backlog could never be cleared.
+        self._roll_everything(MOST_ROUNDS // 2)
 
     def roll_again(self, seq: int, reason: str) -> None:
         """Take a roll back and have the server make it afresh."""
@@ -87,11 +89,9 @@ class Action:
     def _check_to_reroll(self, roll: Roll, roller: str) -> Check:
         if not self.game.state.settings.rerolls:
             raise Pointless("Rerolls are switched off in the house rules.")
-        latest = self.game.latest_roll(roller)
+        latest = self.game.rerollable(roller)
         if latest is None or latest.roll.check != roll.check:
-            raise Pointless("Only a character's latest roll can be rerolled.")
-        if latest.roll.reroll:
-            raise Pointless("That roll has been rerolled once already.")
+            raise Pointless("Only a character's latest roll can be rerolled, once, and before time passes.")
         return latest.check
 
     def _logged(self, roll: Roll, check: Check) -> LoggedRoll:
@@ -128,9 +128,9 @@ class Action:
         while checks := [check for check in self.game.checks() if self.game.is_servers(check)]:
             self._roll(checks, SERVER)
 
-    def _roll_everything(self) -> None:
+    def _roll_everything(self, most_rounds: float = inf) -> None:
         self._roll_for_server()
-        while checks := self.game.checks():
+        while self.rounds < most_rounds and (checks := self.game.checks()):
             self._roll(checks, self.author)
             self._roll_for_server()
 

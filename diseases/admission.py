@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Collection
 
 from diseases import events, vocabulary
-from diseases.checks import Key
+from diseases.checks import Key, check_faces
 from diseases.dice import Dice
 from diseases.events import Event
 from diseases.fields import MOST_CHARACTERS
@@ -26,10 +26,12 @@ _WHY_UNUSED = {
 def check_before(game: Game, event: Event) -> None:
     check_references(game.log, game.head, event)
     _check_values(game, event)
+    # An event that could not be read back would make the whole campaign unreadable.
+    game.system.vocabulary.reread(vocabulary.text_of(vocabulary.dump(event)))
     state = game.state
     if isinstance(event, events.Character):
         if event.id in state.sheets:
-            raise Invalid(f"name: {game.name(event.id)} already has the id “{event.id}”. Choose another name or id.")
+            raise Invalid(f"name: {game.name(event.id)} already has the id “{event.id}”. Choose another name.")
         if len(state.sheets) >= MOST_CHARACTERS:
             raise Invalid(f"A campaign holds {MOST_CHARACTERS:,} characters at most.")
     elif isinstance(event, events.Disease):
@@ -52,18 +54,30 @@ def check_before(game: Game, event: Event) -> None:
 
 
 def check_after(before: Game, after: Game) -> None:
-    """Refuse the newest event if replay found no use for it."""
+    """Refuse the newest event if replay found that it makes no sense at its place in the story."""
+    event = after.log[after.head].event
+    if isinstance(event, events.Correction):
+        _check_present(after, event.event, _new_names(before.story.event(event.event), after.story.event(event.event)))
     scene = after.scene(after.head)
     if scene is None:
         return
-    event = scene.event
     if event.before is not None:
-        if any(who not in scene.cast for who in event.names()) and not isinstance(event, events.Trait):
-            raise Invalid("before: someone whom this names had not joined the story yet at that point.")
+        _check_present(after, after.head, (*event.names(), *event.diseases()))
     elif any(who in before.state.queues for who in event.names()):
         return
     if scene.unused:
-        raise Pointless(f"That would change nothing. {_WHY_UNUSED.get(event.type) or after.system.care_needs}")
+        why = after.system.care_needs if event.type in ("diagnosis", "treatment") else _WHY_UNUSED.get(event.type, "")
+        raise Pointless(f"That would change nothing. {why}".strip())
+
+
+def _new_names(old: Event, new: Event) -> set[str]:
+    return {*new.names(), *new.diseases()} - {*old.names(), *old.diseases()}
+
+
+def _check_present(game: Game, seq: int, names: Collection[str]) -> None:
+    scene = game.scene(seq)
+    if scene and (late := [name for name in names if name not in scene.everyone and name not in scene.library]):
+        raise Invalid(f"“{late[0]}” had not joined the story yet at that point.")
 
 
 def check_references(log: Log, head: int, event: Event) -> None:
@@ -72,9 +86,10 @@ def check_references(log: Log, head: int, event: Event) -> None:
         raise Invalid("A log starts with one `campaign` event, and has no other.")
     if isinstance(event, events.LoggedRoll):
         try:
-            Key.of(event)
+            thrown = Key.of(event).dice
         except ValueError:
             raise Invalid("answers: this does not name a check.") from None
+        check_faces(event, thrown)
     for field in ("event", "before"):
         if (seq := getattr(event, field, None)) is None:
             continue
@@ -91,14 +106,9 @@ def check_references(log: Log, head: int, event: Event) -> None:
 
 
 def check_roll(game: Game, roll: events.Roll, kind: str, dice: Dice) -> None:
-    if roll.edge and not dice.is_d20:
-        raise Invalid(f"edge: only a d20 can be rolled with {roll.edge}.")
-    if roll.total is not None and (roll.edge or kind not in game.system.totals):
+    if roll.total is not None and kind not in game.system.totals:
         raise Invalid("total: this check takes the face of each die, not a total.")
-    wanted = dice.count * (2 if roll.edge else 1)
-    if roll.dice is not None and (len(roll.dice) != wanted or max(roll.dice) > dice.sides):
-        each = "one number" if wanted == 1 else f"{wanted} numbers, each"
-        raise Invalid(f"dice: give {each} from 1 to {dice.sides}, as the dice fell and without modifiers.")
+    check_faces(roll, dice)
 
 
 def check_known(kind: str, name: str, known: Collection[str]) -> None:
@@ -107,32 +117,35 @@ def check_known(kind: str, name: str, known: Collection[str]) -> None:
         raise Invalid(f"There is no {kind} “{name}”." + (f" Did you mean “{close[0]}”?" if close else ""))
 
 
-def _check_values(game: Game, event: Event) -> None:
+def _check_values(game: Game, event: Event, unchanged: Collection[str] = ()) -> None:
     state = game.state
-    for who in event.names():
-        check_known("character", who, state.sheets)
-    for disease in filter(None, (getattr(event, "disease", None), *(getattr(event, "immune", None) or ()))):
-        check_known("disease", disease, state.library)
+    for kind, names, known in (
+        ("character", event.names(), state.sheets),
+        ("disease", event.diseases(), state.library),
+    ):
+        for name in names:
+            if name not in known and name not in unchanged:
+                check_known(kind, name, known)
     if isinstance(event, events.SettingsChange):
         vocabulary.with_house_rules(state.settings, event.changes)
     elif isinstance(event, events.Campaign):
         vocabulary.with_house_rules(state.settings, event.settings)
     elif isinstance(event, events.Plan) and event.carer and not game.system.has_carers:
         raise Invalid(f"carer: {game.system.title} has no carers.")
-    elif isinstance(event, events.Ruling) and event.disease and event.stage:
-        infection = state.sheets[event.character].infection(event.disease)
+    elif isinstance(event, events.Ruling) and event.stage and event.disease and event.disease in state.library:
+        infection = state.sheets[event.character].infection(event.disease) if not unchanged else None
         disease = infection.disease if infection else state.library[event.disease]
         if event.stage > (last := len(game.system.stages(disease))):
             raise Invalid(f"stage: the last stage of {disease.name} is {last}.")
     elif isinstance(event, events.LoggedRoll):
-        if event.dice is None and event.total is None:
-            raise Invalid("dice: give the dice. To have the server roll, undo this roll instead.")
         key = Key.of(event)
         check_roll(game, event, key.kind, key.dice)
 
 
 def _check_correction(game: Game, correction: events.Correction) -> None:
-    event = vocabulary.corrected(game.story.event(correction.event), correction.changes)
-    _check_values(game, event)
-    if isinstance(event, events.Correction):
-        _check_values(game, vocabulary.corrected(game.log[event.event].event, event.changes))
+    """A correction of a correction is followed down to the event that they both come to."""
+    event: Event = correction
+    while isinstance(event, events.Correction):
+        target = game.story.event(event.event)
+        event = vocabulary.corrected(target, event.changes)
+        _check_values(game, event, unchanged={*target.names(), *target.diseases()})

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from diseases import dice
 from diseases.dice import Dice
-from diseases.events import LoggedRoll
+from diseases.events import LoggedRoll, Roll
+from diseases.refusals import Invalid
 from diseases.sheets import Infection
 
 
@@ -83,12 +84,28 @@ class Key(NamedTuple):
         return cls(character, disease, kind, dice.parse(thrown))
 
 
+def check_faces(roll: Roll, thrown: Dice) -> None:
+    if roll.edge and (roll.total is not None or not thrown.is_d20):
+        raise Invalid(f"edge: only a d20 can be rolled with {roll.edge}.")
+    wanted = thrown.count * (2 if roll.edge else 1)
+    if roll.dice and (len(roll.dice) != wanted or not all(1 <= face <= thrown.sides for face in roll.dice)):
+        each = "one number" if wanted == 1 else f"{wanted} numbers with a space or comma between, each"
+        raise Invalid(f"dice: give {each} from 1 to {thrown.sides}, as the dice fell and without modifiers.")
+    if isinstance(roll, LoggedRoll) and roll.dice is None and roll.total is None:
+        raise Invalid("dice: give the dice. To have the server roll, undo this roll instead.")
+
+
 class Result(Struct, frozen=True, gc=False):
     check: Check
     roll: LoggedRoll
     faces: int  # The sum of the faces that count.
     total: float
     verdict: Verdict
+
+    @property
+    def turned_on_its_face(self) -> bool:
+        """Whether a natural 1 or 20 changed the verdict."""
+        return self.verdict != self.check.judge(self.total, 0, self.check.target)
 
     @classmethod
     def of(cls, check: Check, roll: LoggedRoll) -> "Result":

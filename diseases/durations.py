@@ -50,7 +50,7 @@ class Duration(Struct, frozen=True, gc=False):
 
 @lru_cache(1024)
 def parse(text: str) -> Duration:
-    plain = " ".join(text.lower().split())
+    plain = re.sub(r" ?(½|\b1/2)", ".5", " ".join(text.lower().split()))
     if plain == "0":
         return Duration(plain, 0)
     if (rolled := _ROLLED.fullmatch(plain)) and rolled[2] in _UNITS:
@@ -66,6 +66,8 @@ def _add_up(text: str) -> int:
     total, position, larger_unit = Fraction(), 0, LONGEST
     while position < len(text) or not position:
         part = _PART.match(text, position)
+        if part and part[2] in ("month", "months"):
+            raise ValueError("a month differs from one calendar to another, so give this duration in days or weeks")
         if not part or part[2] not in _UNITS:
             raise ValueError(f"“{text:.40}” is not a duration such as 8h, 90 min or 3 days")
         unit = _UNITS[part[2]]

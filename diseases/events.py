@@ -11,6 +11,7 @@ from pydantic import Field
 
 from diseases.dice import MOST_DICE, MOST_SIDES
 from diseases.fields import (
+    MOST_STAGES,
     AnyCharacters,
     CharacterId,
     Characters,
@@ -19,6 +20,7 @@ from diseases.fields import (
     Id,
     Immunity,
     Jump,
+    Label,
     Line,
     Name,
     Prose,
@@ -36,7 +38,9 @@ RULES_REVISION = 1
 class Settings:
     """The house rules that every system has."""
 
-    typed_dice: bool = Field(default=True, title="Players may type real dice")
+    typed_dice: bool = Field(
+        default=True, title="Players may type real dice", description="And add bonuses to their rolls."
+    )
     rerolls: bool = Field(
         default=False, title="Players may reroll their latest roll", description="For reroll abilities."
     )
@@ -49,6 +53,10 @@ class Event:
     def names(self) -> tuple[str, ...]:
         """The characters that this event names."""
         return ()
+
+    def diseases(self) -> tuple[str, ...]:
+        """The diseases that this event names."""
+        return tuple(filter(None, (getattr(self, "disease", None), *(getattr(self, "immune", None) or ()))))
 
 
 @schema
@@ -101,9 +109,7 @@ class Trait(Happening):
 @schema
 class Character(Named, Trait):
     type: Literal["character"] = "character"
-    group: Annotated[Line, Field(max_length=100)] = Field(
-        default="", description="Such as Villagers. Leave it empty for the party."
-    )
+    group: Label = Field(default="", description="Such as Villagers. Leave it empty for the party.")
     auto_roll: bool = Field(
         default=False, title="The server rolls for them", description="For villagers and absent players."
     )
@@ -234,7 +240,7 @@ class Ruling(Personal):
 
     type: Literal["ruling"] = "ruling"
     disease: DiseaseId | None = None
-    stage: Annotated[int, Field(ge=1, le=1000)] | None = None
+    stage: Annotated[int, Field(ge=1, le=MOST_STAGES, json_schema_extra={"format": "stage"})] | None = None
     secret: bool = Field(default=False, description="If they did not have it: show it as an unknown illness.")
     reason: Line = ""
 
@@ -296,7 +302,7 @@ class GameNight(Happening):
     title: Line = ""
 
 
-Face = Annotated[int, Field(ge=1, le=MOST_SIDES)]
+Face = Annotated[int, Field(ge=0, le=MOST_SIDES)]  # Whether it is on the die is for its check to say.
 
 
 @schema

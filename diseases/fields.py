@@ -3,7 +3,6 @@
 A `format` tells forms which control to show; titles and descriptions are their labels and hints.
 """
 
-import re
 import unicodedata
 import zlib
 from collections.abc import Callable
@@ -35,7 +34,6 @@ def _in_written_order(json_schema: dict[str, Any], cls: Any) -> None:
 
 _CONFIG = ConfigDict(
     extra="forbid",
-    str_strip_whitespace=True,
     serialize_by_alias=True,
     defer_build=True,
     json_schema_extra=_in_written_order,
@@ -52,21 +50,31 @@ def schema(cls: type[T]) -> type[T]:
     return cast("type[T]", record)
 
 
+def unaccented(text: str) -> str:
+    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    return unicodedata.normalize("NFC", "".join(letters))
+
+
 def slug(name: str) -> str:
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    words = re.findall(r"[^\W_]+", re.sub("['’]", "", unicodedata.normalize("NFC", letters)))
-    return "-".join(words)[:LONGEST_ID] or f"{zlib.crc32(name.encode()):x}"
+    # Narrower than Python's idea of a word, which takes in signs such as ❶ that SLUG would refuse on loading.
+    kept = (c if c.isalpha() or c.isdecimal() else " " for c in unaccented(name) if c not in "'’")
+    return "-".join("".join(kept).split())[:LONGEST_ID] or f"{zlib.crc32(name.encode()):x}"
 
 
 def _typed(parse: Callable[[str], T]) -> PlainValidator:
     def validate(value: object) -> T:
-        if isinstance(value, Duration):
-            value = value.text
-        if isinstance(value, bool) or not isinstance(value, str | int | float | dice.Dice) or len(str(value)) > 60:
-            raise ValueError("give a number or a short text")
-        return parse(str(value))
+        text = value.text if isinstance(value, Duration) else str(value).replace("\N{NO-BREAK SPACE}", " ")
+        if not isinstance(value, str | int | float | dice.Dice | Duration) or len(text) > 60 or not text.isprintable():
+            raise ValueError("give a number or a short text, without control characters")
+        return parse(text)
 
     return PlainValidator(validate)
+
+
+def _filled(text: str) -> str:
+    if not any(c.isprintable() and not c.isspace() for c in text):
+        raise ValueError("this cannot be empty")
+    return text.strip()
 
 
 def _shown(json_type: str | list[str], form: str, example: str) -> WithJsonSchema:
@@ -89,12 +97,9 @@ def _jump(text: str) -> Duration:
     return duration
 
 
-def _immunity(value: object) -> bool | Duration:
-    if isinstance(value, Duration):
-        return value
-    text = str(value).strip().lower()[:60]
-    for answer, spellings in ((True, ("true", "yes", "for good")), (False, ("false", "no", "none"))):
-        if text in spellings:
+def _immunity(text: str) -> bool | Duration:
+    for answer, spellings in ((True, ("true", "yes", "for good", "forever")), (False, ("false", "no", "none"))):
+        if text.strip().lower() in spellings:
             return answer
     try:
         return _lasting(text)
@@ -117,8 +122,9 @@ def _as_text(value: Any) -> Any:
     return value.text if isinstance(value, Duration) else value
 
 
-Name = Annotated[str, Field(min_length=1, max_length=100, pattern=ONE_LINE)]
-Line = Annotated[str, Field(max_length=500, pattern=ONE_LINE)]
+Name = Annotated[str, Field(min_length=1, max_length=100, pattern=ONE_LINE), AfterValidator(_filled)]
+Line = Annotated[str, Field(max_length=500, pattern=ONE_LINE), AfterValidator(str.strip)]
+Label = Annotated[str, Field(max_length=100, pattern=ONE_LINE), AfterValidator(str.strip)]
 Prose = Annotated[str, Field(max_length=4000, pattern=MANY_LINES, json_schema_extra={"format": "prose"})]
 Id = Annotated[str, Field(max_length=LONGEST_ID, pattern=SLUG)]
 CharacterId = Annotated[Id, Field(json_schema_extra={"format": "character"})]
@@ -151,7 +157,7 @@ Delay = Annotated[
 ]
 Immunity = Annotated[
     bool | Duration,
-    PlainValidator(_immunity),
+    _typed(_immunity),
     PlainSerializer(_as_text),
     _shown(["boolean", "string"], "game-time", "30 days"),
 ]

@@ -18,7 +18,7 @@ from diseases.system import AnySystem
 from diseases.turn import Turn
 
 T = TypeVar("T")
-# Steps of the rules that one forecast may run: about a second's worth.
+# Checks and steps that one forecast may run: about a second's worth.
 WORK_LIMIT = 70_000
 # The patient's sheet, then the carer's if that is someone else.
 Party = tuple[Sheet, ...]
@@ -143,8 +143,9 @@ class Forecast:
         scripts: list[tuple[tuple[Verdict, float], ...]] = [()]
         while scripts:
             script = _Script(scripts.pop(), scripts)
-            self._spend(1)
-            yield run(script.answer), script.chance
+            outcome = run(script.answer)
+            self._spend(script.asked or 1)
+            yield outcome, script.chance
 
     def _spend(self, work: int) -> None:
         self.work += work

@@ -124,13 +124,20 @@ class Game(Struct, frozen=True, eq=False):
         # A GM who undoes a villager's roll means to decide it.
         return self.tip.state.profiles[check.roller].auto_roll and not self.story.taken_back(check.key, check.event)
 
-    def latest_roll(self, roller: str) -> Result | None:
-        """A character's latest roll that counts, among those that their player knows of."""
+    def rerollable(self, roller: str) -> Result | None:
+        """A character's latest roll that their player knows of, unless it is a reroll or time has passed since."""
         for seq in range(self.head, 0, -1):
-            result = self.result(seq)
+            result, scene = self.result(seq), self.scene(seq)
+            if scene and isinstance(scene.event, events.Passing):
+                break
             if result and result.check.roller == roller and not (result.check.hidden or result.roll.hidden):
-                return result
+                return None if result.roll.reroll else result
         return None
+
+    def is_rerolled(self, seq: int) -> bool:
+        roll = self.log[seq].event
+        counting = isinstance(roll, events.LoggedRoll) and self.story.roll_for(roll.answers, seq)
+        return bool(counting and self.log[counting].event.reroll)
 
     # Events
 

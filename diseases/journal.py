@@ -40,6 +40,10 @@ class Ledger(Generic[T]):
             self._pages[number] = dict(self._pages.get(number, ()))
         self._pages[number][seq] = value
 
+    def within(self, seqs: range) -> list[tuple[int, T]]:
+        pages = (self._pages.get(number, {}) for number in range(seqs[0] >> PAGE_BITS, (seqs[-1] >> PAGE_BITS) + 1))
+        return [(seq, value) for page in pages for seq, value in page.items() if seq in seqs]
+
     def unshared(self, other: "Ledger[T]") -> list[int]:
         """Every seq whose value may differ between two ledgers of one campaign."""
         pages = [(self._pages.get(n, {}), other._pages.get(n, {})) for n in self._pages.keys() | other._pages.keys()]

@@ -25,7 +25,8 @@ def passing(system: AnySystem, journey: Journey, settings: Any, clock: int) -> e
     awake = WAITING_STEP if plan.kind == "wait" else _until_night(system, settings, clock)
     if awake > 0:
         return events.Time(duration=durations.of(min(awake, left)), strenuous=plan.strenuous)
-    return events.Rest(duration=durations.of(min(system.night(settings) + awake, left)))
+    # A whole night even for those who set out in the middle of one, since less may not count as a rest.
+    return events.Rest(duration=durations.of(min(system.night(settings), left)))
 
 
 def care(

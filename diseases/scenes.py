@@ -16,6 +16,7 @@ class Scene(Struct, frozen=True, gc=False):
     end: int
     settings: Any
     library: Mapping[str, Disease]
+    everyone: Collection[str]
     cast: Collection[str] = ()  # Whom it reaches.
     resting: Container[str] = ()
     strenuous: Container[str] = ()
@@ -33,9 +34,9 @@ def set_scene(
 ) -> Scene:
     if not isinstance(event, Passing):
         cast = tuple([who for who in event.names() if who in everyone])
-        return Scene(seq, order, event, clock, clock, settings, library, cast)
+        return Scene(seq, order, event, clock, clock, settings, library, everyone, cast)
     named = frozenset(names) if (names := event.names()) else ()
     resting = (named or everyone) if isinstance(event, Rest) else ()
     strenuous = named if isinstance(event, Time) else ()
     end = clock + event.duration.seconds
-    return Scene(seq, order, event, clock, end, settings, library, everyone, resting, strenuous)
+    return Scene(seq, order, event, clock, end, settings, library, everyone, everyone, resting, strenuous)

@@ -85,3 +85,8 @@ class Profile(Struct, frozen=True, gc=False):
     name: str
     group: str = ""
     auto_roll: bool = False
+
+    @property
+    def is_extra(self) -> bool:
+        """One of a crowd, whom the GM's pages keep out of the party's way."""
+        return bool(self.group) and self.auto_roll

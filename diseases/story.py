@@ -7,7 +7,8 @@ from typing import Any
 from msgspec import Struct
 
 from diseases import vocabulary
-from diseases.events import Event, Undo
+from diseases.checks import Key, check_faces
+from diseases.events import Event, LoggedRoll, Undo
 from diseases.log import Log, between
 from diseases.refusals import Invalid
 
@@ -76,5 +77,8 @@ def _correct(log: Log, seq: int, newest_first: list[Mapping[str, Any]]) -> Any:
     for changes in reversed(newest_first):
         # A correction that only made sense on top of one since undone is passed over.
         with suppress(Invalid):
-            event = vocabulary.corrected(event, changes)
+            corrected = vocabulary.corrected(event, changes)
+            if isinstance(corrected, LoggedRoll):
+                check_faces(corrected, Key.of(corrected).dice)
+            event = corrected
     return event

@@ -28,6 +28,7 @@ class System(ABC, Generic[S, I]):
     specimens: ClassVar[tuple[float, float, float]]
     # The kinds of check for which a table may type a total in place of faces.
     totals: ClassVar[frozenset[str]] = frozenset()
+    counts_exertion: ClassVar[bool] = False
 
     # What happens
 
@@ -71,6 +72,9 @@ class System(ABC, Generic[S, I]):
     def stages(self, disease: Any) -> Sequence[Stage]:
         stages: Sequence[Stage] = disease.stages
         return stages
+
+    def symptoms(self, infection: I) -> str:
+        return self.stages(infection.disease)[infection.stage - 1].effects if infection.stage else ""
 
     def stage_name(self, stage: int) -> str:
         return f"Stage {stage}" if stage else "No symptoms yet"

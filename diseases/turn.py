@@ -49,20 +49,20 @@ class Turn:
         )
         return self.answer(check).value
 
-    def period(self, sheet: Sheet, infection: I, duration: Duration) -> tuple[I, int]:
+    def period(self, sheet: Sheet, infection: I, duration: Duration, occasion: str = "") -> tuple[I, int]:
         """When a period that starts now will end, and the infection with any roll for it counted."""
         if duration.dice is None:
             return infection, self.now + duration.seconds
-        occasion = f"{infection.origin}.{infection.periods}"
+        occasion = occasion or f"{infection.origin}.{infection.periods}"
         seconds = self.ask(sheet, "period", infection, duration.dice, (), _lasts, duration.seconds, occasion=occasion)
         return replace(infection, periods=infection.periods + 1), self.now + seconds
 
-    def recover(self, sheet: S, infection: Infection) -> S:
+    def recover(self, sheet: S, infection: Infection, occasion: str = "") -> S:
         sheet = sheet.swap(infection, None)
         granted = infection.disease.immunity
         if granted is False:
             return sheet
-        until = None if granted is True else self.period(sheet, infection, granted)[1]
+        until = None if granted is True else self.period(sheet, infection, granted, occasion)[1]
         lasting = [one for one in sheet.immunities if one.holds(self.now)]
         return replace(sheet, immunities=(*lasting, Immunity(infection.disease.id, until, infection.named)))
 

@@ -50,6 +50,8 @@ _MESSAGES = {
     "string_too_short": "this cannot be empty",
     "too_short": "give at least {min_length}",
     "too_long": "give at most {max_length}",
+    "greater_than_equal": "this must be {ge} or more",
+    "less_than_equal": "this must be {le} or less",
     "int_parsing": "this must be a whole number",
     "value_error": "{error}",
     "union_tag_not_found": "give the event's type",
@@ -76,6 +78,10 @@ class Vocabulary:
         """Read an event as a program sends it: JSON, with no guessing at types."""
         return _validated(lambda: self._declared.validate_json(text, strict=True), skip=1)
 
+    def reread(self, text: str) -> Event:
+        """Like `load`, for text that may not be sound."""
+        return _validated(lambda: self.load(text), skip=1)
+
     def read(self, typed: Mapping[str, Any]) -> Event:
         """Read an event as a person types it, where "12" is a number."""
         return _validated(lambda: self._declared.validate_python(typed), skip=1)
@@ -99,7 +105,10 @@ def dump(record: object) -> dict[str, Any]:
 
 def text_of(value: object) -> str:
     """The one way in which JSON is spelt in the log, so that a hash survives export and import."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    try:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    except ValueError:
+        raise Invalid("Every number must be finite.") from None
 
 
 def parse_as(cls: type[T], text: str | bytes) -> T:
@@ -145,17 +154,14 @@ def _changes_to(character: type[Event]) -> type[Event]:
 
 
 def _validated(validate: Callable[[], T], skip: int = 0) -> T:
+    """Puts pydantic's errors in plain words, leaving out the first `skip` parts of each one's place."""
     try:
         return validate()
     except ValidationError as error:
-        raise refusal_for(error.errors(), skip) from None
-
-
-def refusal_for(found: list[ErrorDetails], skip: int) -> Invalid:
-    """Put pydantic's errors in plain words, leaving out the first `skip` parts of each one's place."""
+        found = error.errors()
     # A list whose only item was refused is reported as too short as well, which would mislead.
     causes = [one for one in found[:20] if one["type"] != "too_short" or not _has_refused_item(one, found)]
-    return Invalid(*(_problem(one, skip) for one in causes[:10]))
+    raise Invalid(*(_problem(one, skip) for one in causes[:10]))
 
 
 def _has_refused_item(parent: ErrorDetails, found: list[ErrorDetails]) -> bool:

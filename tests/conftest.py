@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.servers import Server
+from tests.servers import WITHOUT_HEARTBEAT, Server
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -19,7 +19,7 @@ def rules(request):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One real server for the tests that only need their own campaigns on it."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
+    with Server(tmp_path_factory.mktemp("server"), command=WITHOUT_HEARTBEAT) as running:
         yield running
     assert "Traceback" not in running.output
 

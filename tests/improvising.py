@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from diseases import events
+from diseases import events, library
 from diseases.actions import Action
 from diseases.checks import Key
 from diseases.refusals import Refusal
@@ -25,11 +25,10 @@ def opening(rules, chance):
 def happening(table, chance):
     who, other, disease = chance.choice(PEOPLE), chance.choice(PEOPLE), chance.choice(DISEASES)
     some, duration = chance.sample(PEOPLE, chance.randint(1, 3)), chance.choice(["1h", "8h", "12h", "1d", "30h", "3d"])
-    score, secret = (
-        table.system.hardiness(table.game.state.library.get("ague") or _any_disease(table)),
-        chance.random() < 0.3,
-    )
+    known, secret = table.game.state.library.get("ague") or library.starters(table.system)[0], chance.random() < 0.3
+    score = table.system.hardiness(known)
     care = {"disease": disease, "carer": other} if table.system.has_carers else {"points": "1d2", "refresh": secret}
+    gravest = len(table.system.stages(known)) - 1
     choices = [
         (5, {"type": "exposure", "characters": some, "disease": disease, "secret": secret}),
         (3, {"type": "contact", "characters": chance.sample(PEOPLE, 3), "secret": secret}),
@@ -39,7 +38,16 @@ def happening(table, chance):
         (2, {"type": "diagnosis", "character": who, "carer": other}),
         (1, {"type": "cure", "character": who, "disease": disease}),
         (1, {"type": "reveal", "character": who, "disease": disease}),
-        (2, {"type": "ruling", "character": who, "disease": disease, "stage": chance.randint(1, 3), "secret": secret}),
+        (
+            2,
+            {
+                "type": "ruling",
+                "character": who,
+                "disease": disease,
+                "stage": chance.choice([1, 2, gravest]),
+                "secret": secret,
+            },
+        ),
         (
             1,
             {
@@ -64,10 +72,6 @@ def happening(table, chance):
         (0.3, {"type": "note", "text": "Rain, “and” more rain ☂", "public": secret}),
     ]
     return chance.choices([event for _, event in choices], [weight for weight, _ in choices])[0]
-
-
-def _any_disease(table):
-    return next(iter(table.game.state.library.values()))
 
 
 def roll(table, chance):

@@ -16,6 +16,13 @@ from websockets.sync.client import connect
 from tests.clients import Api
 
 MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+# With this, a push that arrives can only have come by a notice.
+WITHOUT_HEARTBEAT = [
+    sys.executable,
+    "-c",
+    "import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'campaign.settings'; django.setup(); "
+    "from campaign import cli; from campaign.live import hub; hub.HEARTBEAT = 3600; cli.main()",
+]
 PASSWORD = "rosemary and rue"
 
 

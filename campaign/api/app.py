@@ -15,7 +15,7 @@ from campaign import accounts, seats
 from campaign.api import schemas
 from campaign.failures import explain
 from campaign.models import ApiToken, Role, Seat
-from diseases import vocabulary
+from diseases import admission, vocabulary
 from diseases.refusals import Invalid
 from diseases.systems import SYSTEMS
 
@@ -30,6 +30,12 @@ class Token(HttpBearer):
             return gm_token
         seat = seats.by_key(token)
         return seat if seat and not seat.is_gm else None  # A co-GM's link only invites.
+
+
+def refuse_unknown(request: HttpRequest, parameters: schemas.Parameters) -> None:
+    """Ninja passes over a misspelt parameter, which would quietly give the default."""
+    for name in request.GET:
+        admission.check_known("parameter", name[:60], type(parameters).model_fields)
 
 
 class Api(NinjaAPI):

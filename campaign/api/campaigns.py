@@ -14,6 +14,7 @@ from diseases import admission, vocabulary
 from diseases.systems import SYSTEMS
 
 router = Router(tags=["campaigns"])
+_FILE = {"required": True, "content": {"text/plain": {"schema": {"type": "string"}}}}
 _JSON_LINES = {"content": {downloads.JSON_LINES: {"schema": {"type": "string"}}}}
 
 
@@ -64,7 +65,7 @@ def export_campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
     return downloads.export(seat_at(request, campaign_id, seats.GMS).campaign)
 
 
-@router.post("/imports", response=answers(201, schemas.CampaignOut), openapi_extra={"requestBody": _JSON_LINES})
+@router.post("/imports", response=answers(201, schemas.CampaignOut), openapi_extra={"requestBody": _FILE})
 def import_campaign(request: HttpRequest) -> HttpResponse:
     """The body is an exported file. It becomes a new campaign with the same state and head hash."""
     return reply(_campaign(transfer.import_(calling_gm(request), request)), 201)

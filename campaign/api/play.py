@@ -1,5 +1,6 @@
 """Playing a campaign: events in, state and odds out."""
 
+import json
 from itertools import islice
 from typing import Annotated
 
@@ -9,7 +10,7 @@ from ninja import Header, Query, Router
 
 from campaign import moves, seats
 from campaign.api import schemas
-from campaign.api.app import EVENTS, answers, reply, seat_at, takes
+from campaign.api.app import EVENTS, answers, refuse_unknown, reply, seat_at, takes
 from campaign.audience import gm, history, odds, player, preview
 from campaign.log import cache
 from campaign.log.store import Receipt, RequestId
@@ -39,8 +40,9 @@ def append_event(
 ) -> HttpResponse:
     """Gives that event first, then whatever the server rolled or played because of it."""
     seat = seat_at(request, campaign_id, seats.PLAYING)
+    refuse_unknown(request, guard)
     event = seat.campaign.system.vocabulary.parse(request.body)
-    request_id = RequestId.of(seat, key, repr(event).encode())
+    request_id = RequestId.of(seat, key, json.dumps(vocabulary.dump(event), sort_keys=True).encode())
     try:
         return _appended(seat, moves.declare(seat, event, request_id, guard.expect))
     except moves.LogMoved:
@@ -68,6 +70,7 @@ def roll_all(request: HttpRequest, campaign_id: str, key: Key = None) -> HttpRes
 def list_events(request: HttpRequest, campaign_id: str, paging: Query[schemas.Paging]) -> HttpResponse:
     """Oldest first."""
     seat = seat_at(request, campaign_id, seats.PLAYING)
+    refuse_unknown(request, paging)
     game, limit = cache.game_of(seat.campaign), min(paging.limit, schemas.MOST_ITEMS)
     log = range(1, game.head + 1)
     if seat.is_gm:
@@ -82,6 +85,7 @@ def list_events(request: HttpRequest, campaign_id: str, paging: Query[schemas.Pa
 @router.get("/campaigns/{slug:campaign_id}/state", response=answers(200, schemas.StateOut))
 def read_state(request: HttpRequest, campaign_id: str, moment: Query[schemas.Moment]) -> HttpResponse:
     seat = seat_at(request, campaign_id, seats.EVERYONE)
+    refuse_unknown(request, moment)
     if moment.as_of and not seat.is_gm:
         raise PermissionDenied("Only the GM can name a seq.")
     if (moment.as_of or 0) > seat.campaign.head:
@@ -105,6 +109,7 @@ def read_forecast(
 ) -> HttpResponse:
     """The exact odds after one `rest`, or one `time` event for `normal` and `strenuous`."""
     game = cache.game_of(seat_at(request, campaign_id, seats.GMS).campaign)
+    refuse_unknown(request, outlook)
     for who in filter(None, (character_id, outlook.carer)):
         admission.check_known("character", who, game.state.sheets)
     if outlook.carer and not (outlook.activity == "resting" and game.system.has_carers):

@@ -25,7 +25,7 @@ class CampaignChange:
 
 
 class Parameters(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    """What an operation takes in its address."""
 
 
 class Paging(Parameters):

@@ -12,6 +12,8 @@ from campaign.audience.shapes import View
 from campaign.log import cache
 from campaign.models import Campaign
 from diseases import durations, events, vocabulary
+from diseases.checks import Key
+from diseases.fields import unaccented
 from diseases.game import Game
 
 EFFECTS_SHOWN = 6
@@ -20,8 +22,12 @@ UNFOLDED = 3  # An action with more events than this shows only its first.
 
 def item(game: Game, seq: int) -> View:
     """An event for the API: its fields as they now read, and its standing."""
-    entry = game.log[seq]
-    return vocabulary.dump(game.story.event(seq)) | {
+    entry, event = game.log[seq], game.story.event(seq)
+    fields = vocabulary.dump(event)
+    if isinstance(event, events.LoggedRoll):
+        key = Key.of(event)
+        fields |= {"character": key.character, "roller": event.roller, "kind": key.kind, "disease": key.disease or None}
+    return fields | {
         "seq": seq,
         "action": entry.action,
         "author": entry.author,
@@ -52,8 +58,17 @@ def line(game: Game, seq: int) -> View:
         "undone_by": game.story.undone.get(seq),
         "corrected": seq in game.story.corrected,
         "remarks": [(one, game.log[one].event.type) for one in game.log.remarks.get(seq, ()) if one <= game.head],
-        "rerolled": isinstance(event, events.LoggedRoll) and _is_rerolled(game, seq, event),
+        "rerolled": game.is_rerolled(seq),
+        "restores": restores(game, event),
     }
+
+
+def restores(game: Game, event: Any) -> bool:
+    """Whether undoing this event would bring something back."""
+    undos = 0
+    while isinstance(event, events.Undo):
+        event, undos = game.log[event.event].event, undos + 1
+    return undos % 2 == 1
 
 
 def audit(campaign: Campaign, game: Game, seq: int) -> View:
@@ -66,9 +81,24 @@ def audit(campaign: Campaign, game: Game, seq: int) -> View:
     return view
 
 
-def _is_rerolled(game: Game, seq: int, roll: events.LoggedRoll) -> bool:
-    counting = game.story.roll_for(roll.answers, seq)
-    return counting is not None and bool(game.log[counting].event.reroll)
+def lead(game: Game, action: range) -> View:
+    """What the first line of an action says for the rest of it."""
+    if len(action) <= UNFOLDED:
+        return {"together": len(action)}
+    return {"together": len(action), "folded": len(action) - 1, "effects": [], "summary": _summary(game, action)}
+
+
+def _summary(game: Game, action: range) -> list[tuple[int, str]]:
+    """What a long action did to the party, each change with the event that made it. Deaths come first."""
+    profiles = game.state.profiles
+    changes = [
+        (seq, change)
+        for seq, found in game.journal.changes.within(action)
+        for change in found
+        if not profiles[change.character].is_extra
+    ]
+    changes.sort(key=lambda pair: (pair[1].infection is not None, -pair[1].at, -pair[0], pair[1].character))
+    return [(seq, phrases.changed(game, change, to_players=False)) for seq, change in changes[:EFFECTS_SHOWN]]
 
 
 def actions(game: Game, before: int) -> Iterator[range]:
@@ -96,7 +126,7 @@ class Filter:
 
     def apply(self, game: Game, seqs: Iterable[int]) -> Iterator[int]:
         """The cheap tests come first, so that few events are put into words."""
-        event, entries, words = game.story.event, game.log.entries, self.q.casefold().split()
+        event, entries, words = game.story.event, game.log.entries, unaccented(self.q).split()
         if self.type:
             seqs = (seq for seq in seqs if entries[seq - 1].event.type == self.type)
         if self.author:
@@ -110,7 +140,7 @@ class Filter:
         for seq in seqs:
             if words:
                 text = " ".join([sentences.sentence(game, seq), getattr(event(seq), "reason", ""), *effects(game, seq)])
-                folded = text.casefold()
+                folded = text.lower() if text.isascii() else unaccented(text)
                 if not all(word in folded for word in words):
                     continue
             yield seq
@@ -148,11 +178,11 @@ def page(
     for action in actions(game, before):
         if len(lines) >= size:
             break
-        shown = {action[0], action[-1] if unfold == action[-1] else action[0]} if len(action) > UNFOLDED else action
-        lines += [audit(campaign, game, seq) for seq in sorted(shown, reverse=True)]
-        if action[0] > 1:
-            lines[-1]["together"] = len(game.log.action(action[0]))
-        lines[-1]["folded"] = len(game.log.action(action[0])) - 1 if len(action) > UNFOLDED else 0
+        whole = game.log.action(action[0])
+        folded = len(whole) > UNFOLDED
+        shown = [seq for seq in (unfold,) if seq in action[1:]] if folded else reversed(action[1:])
+        lines += [audit(campaign, game, seq) for seq in shown if seq]
+        lines.append(audit(campaign, game, whole[0]) | lead(game, whole))
     return lines
 
 

@@ -17,7 +17,7 @@ _CHECKS = {
     "progression": "Progression of {}",
     "treatment": "Treatment of {}",
     "points": "Points from {}",
-    "period": "A period of {}",
+    "period": "A length of time in {}",
 }
 _WITHOUT_DISEASE = {"points": "Points from treatment"}
 
@@ -27,6 +27,11 @@ def names(game: Game, ids: Sequence[str]) -> str:
     if len(ids) > NAMES_SHOWN:
         shown[-1] = f"{len(ids) - NAMES_SHOWN + 1:,} others"
     return listed(shown)
+
+
+def label(field: str) -> str:
+    """A field's name in words. One as short as "st" or "dc" is an abbreviation."""
+    return " ".join(word.upper() if len(word) <= 2 else word for word in field.split("_"))
 
 
 def listed(items: Sequence[str]) -> str:
@@ -59,7 +64,7 @@ def faces(roll: Roll) -> str:
 
 
 def terms(parts: Sequence[tuple[str, float]]) -> str:
-    return " ".join(f"{halves.term(value)} {label}".strip() for label, value in parts if value)
+    return " ".join(f"{halves.term(value)} {name}".strip() for name, value in parts if value)
 
 
 def explained(result: Result, *, judged: bool = True) -> str:
@@ -73,8 +78,7 @@ def explained(result: Result, *, judged: bool = True) -> str:
     if not judged:
         return text
     if check.dc is not None:
-        natural = check.dice.count == 1 and result.faces in (1, check.dice.sides)
-        text += f" against {check.dc}" + (f" (a natural {result.faces})" if natural else "")
+        text += f" against {check.dc}" + (f" (a natural {result.faces})" if result.turned_on_its_face else "")
     return f"{text}: {result.verdict.words}"
 
 

@@ -14,6 +14,7 @@ from diseases.checks import Check, Key
 from diseases.game import Game
 from diseases.journal import Change
 from diseases.sheets import Infection, Sheet
+from diseases.state import first
 
 
 def called(infection: Infection) -> str:
@@ -65,12 +66,16 @@ def _companion(game: Game, sheet: Sheet) -> View:
 
 
 def _outward(game: Game, infection: Infection) -> View:
+    # What a fatal stage says, such as that the dead rise, would name the disease.
+    unspeakable = (
+        not infection.named and infection.stage and game.system.stages(infection.disease)[infection.stage - 1].fatal
+    )
     return {
         "disease": called(infection),
         "name": infection.disease.name if infection.named else "Unknown illness",
         "named": infection.named,
         "stage": None,
-        "symptoms": shapes.symptoms(game, infection),
+        "symptoms": "It was fatal." if unspeakable else game.system.symptoms(infection),
     }
 
 
@@ -78,12 +83,18 @@ def _own(game: Game, sheet: Sheet) -> View:
     return _companion(game, sheet) | {
         "yours": True,
         "retired": sheet.retired,
-        "waiting": sheet.id in game.state.queues,
+        "waiting": _is_waiting(game, sheet.id),
         "scores": dict(sorted(sheet.scores.items())),
         "immune": shapes.immunities(game, sheet, to_players=True),
         "infections": [_illness(game, sheet, one) if one.named else _outward(game, one) for one in seen(sheet)],
         **game.system.sheet_facts(sheet, to_players=True),
     }
+
+
+def _is_waiting(game: Game, who: str) -> bool:
+    """After a repair someone can be held at a secret contact, and must not be told so."""
+    queue = game.state.queues.get(who)
+    return who in game.state.stops or not (queue is None or getattr(first(queue).event, "secret", False))
 
 
 def _illness(game: Game, sheet: Sheet, infection: Infection) -> View:
@@ -160,7 +171,7 @@ def item(game: Game, own: Sequence[str], seq: int) -> View:
     if isinstance(event, events.LoggedRoll):
         return _roll(game, own, seq, event)
     status, scene = game.status(seq), game.scene(seq)
-    if status == "waiting" and scene and not any(game.waits_for(who, scene) for who in own):
+    if status == "waiting" and scene and not any(_is_waiting(game, w) and game.waits_for(w, scene) for w in own):
         status = "applied"
     view: View = {"type": event.type, "status": status, "text": _text(game, own, seq, event)}
     return view | ({"clock": scene.start} if scene else {})
@@ -175,9 +186,10 @@ def _text(game: Game, own: Sequence[str], seq: int, event: Any) -> str:
     if event.type in _IF_FELT:
         return "; ".join(_felt(game, own, seq))
     if isinstance(event, events.Exposure):
-        who = phrases.names(game, [one for one in event.characters if one in own])
+        yours = [one for one in event.characters if one in own]
+        who = f"{phrases.names(game, yours)} {'are' if yours[1:] else 'is'}"
         source = f" (source: {event.source})" if event.source else ""
-        return f"{who}: exposed to {phrases.disease_name(game, event.disease)}{source}"
+        return f"{who} exposed to {phrases.disease_name(game, event.disease)}{source}"
     if isinstance(event, events.Note):
         return event.text
     if event.type in ("diagnosis", "treatment"):
@@ -188,7 +200,12 @@ def _text(game: Game, own: Sequence[str], seq: int, event: Any) -> str:
 def _roll(game: Game, own: Sequence[str], seq: int, roll: events.LoggedRoll) -> View:
     result, who = game.result(seq), game.name(roll.roller)
     view: View = {"type": "roll", "check": roll.check, "roller": roll.roller, "reroll": bool(roll.reroll)}
-    view |= {"typed": bool(roll.typed), "corrected": seq in game.story.corrected, "dice": roll.dice}
+    view |= {
+        "rerolled": game.is_rerolled(seq),
+        "typed": bool(roll.typed),
+        "corrected": seq in game.story.corrected,
+        "dice": roll.dice,
+    }
     if result is None or result.check.hidden:
         status = "undone" if seq in game.story.undone else "unused"
         title = phrases.check_title(Key.of(roll).kind)

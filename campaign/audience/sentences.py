@@ -1,10 +1,11 @@
 """Every event as a sentence for the GM, secrets included."""
 
+import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from campaign.audience import phrases
-from campaign.audience.phrases import disease_name, names
+from campaign.audience.phrases import disease_name, label, names
 from diseases import durations, events, halves, vocabulary
 from diseases.checks import Key
 from diseases.game import Game
@@ -16,6 +17,8 @@ def sentence(game: Game, seq: int) -> str:
     event = game.story.event(seq)
     if isinstance(event, events.LoggedRoll):
         return _roll(game, seq, event)
+    if isinstance(event, events.Disease):
+        return _disease(game, seq, event)
     return _SENTENCES[event.type](game, event)
 
 
@@ -36,9 +39,7 @@ def _roll(game: Game, seq: int, roll: events.LoggedRoll) -> str:
 def values(fields: Mapping[str, Any]) -> str:
     """Fields in plain words, whichever system they belong to."""
     return ", ".join(
-        values(value)
-        if isinstance(value, dict)
-        else name.replace("_", " ") + ("" if value is True else f" {_value(value)}")
+        values(value) if isinstance(value, dict) else f"{label(name)} {_value(value)}"
         for name, value in fields.items()
         if value != {}
     )
@@ -46,7 +47,7 @@ def values(fields: Mapping[str, Any]) -> str:
 
 def _value(value: Any) -> str:
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return "on" if value else "off"
     if isinstance(value, int | float):
         return halves.show(value)
     if isinstance(value, list):
@@ -110,7 +111,7 @@ def character_change(game: Game, event: events.CharacterChange) -> str:
 def _ruling(game: Game, event: events.Ruling) -> str:
     text = f"The GM rules on {game.name(event.character)}"
     if event.disease and event.stage:
-        text += f": {disease_name(game, event.disease)}, stage {event.stage}"
+        text += f": {disease_name(game, event.disease)}, {game.system.stage_name(event.stage).lower()}"
     return text + _details(event, "disease", "stage", "reason")
 
 
@@ -121,18 +122,34 @@ def plan(game: Game, event: events.Plan) -> str:
     return text + (f", tended by {game.name(event.carer)}" if event.carer else "")
 
 
+def _quoted(game: Game, seq: int) -> str:
+    event = game.log[seq].event
+    text = f"the {event.type} of #{event.event}" if isinstance(event, events.Repair) else sentence(game, seq)
+    return textwrap.shorten(text, 110, placeholder="…")
+
+
 def _undo(game: Game, event: events.Undo) -> str:
-    target = game.log[event.event].event
-    if isinstance(target, events.Undo):
-        return f"Takes back the undo #{event.event}, which restores #{target.event}"
-    more = len(game.log.action(event.event)) - 1 if event.whole_action else 0
-    return f"Undoes #{event.event}" + (f" and the {durations.count(more, 'event')} that came with it" if more else "")
+    target, verb = event.event, "Undoes"
+    while isinstance(repair := game.log[target].event, events.Undo):
+        target, verb = repair.event, "Restores" if verb == "Undoes" else "Undoes"
+    more = len(game.log.action(event.event)) - 1 if event.whole_action and target == event.event else 0
+    along = f" and the {durations.count(more, 'event')} that came with it" if more else ""
+    return f"{verb} #{target}{along}: {_quoted(game, target)}"
 
 
 def _correction(game: Game, event: events.Correction) -> str:
     first = vocabulary.dump(game.log[event.event].event)
     was = values({name: first.get(name) for name in event.changes})
-    return f"Corrects #{event.event} to {values(event.changes)} (logged as {was})"
+    return f"Corrects #{event.event} from {was} to {values(event.changes)}: {_quoted(game, event.event)}"
+
+
+def _disease(game: Game, seq: int, event: events.Disease) -> str:
+    scene = game.scene(seq)
+    if scene is None or event.id not in scene.library:
+        return f"{event.name} is written into the library"
+    old, new = vocabulary.dump(scene.library[event.id]), vocabulary.dump(event)
+    changed = [label(name) for name in old | new if old.get(name) != new.get(name) and name != "before"]
+    return f"{event.name} gets a new version" + (f", with changes to {phrases.listed(changed)}" if changed else "")
 
 
 _SENTENCES: dict[str, Callable[[Game, Any], str]] = {
@@ -140,7 +157,6 @@ _SENTENCES: dict[str, Callable[[Game, Any], str]] = {
     "settings": lambda _, e: f"House rules change: {values(e.changes)}",
     "character": lambda _, e: f"{e.name} joins the story{_details(e, 'name')}",
     "character_change": character_change,
-    "disease": lambda _, e: f"{e.name} is written into the library",
     "exposure": _exposure,
     "contact": lambda game, e: f"{'Secret contact' if e.secret else 'Contact'} between {names(game, e.characters)}",
     "time": passing,

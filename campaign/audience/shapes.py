@@ -13,10 +13,6 @@ View = dict[str, Any]
 COURSE_SHOWN = 40
 
 
-def symptoms(game: Game, infection: Infection) -> str:
-    return game.system.stages(infection.disease)[infection.stage - 1].effects if infection.stage else ""
-
-
 def illness(game: Game, sheet: Sheet, infection: Infection) -> View:
     system = game.system
     return {
@@ -27,7 +23,7 @@ def illness(game: Game, sheet: Sheet, infection: Infection) -> View:
         "stage_name": system.stage_name(infection.stage),
         "stages": len(stages := system.stages(infection.disease)),
         "fatal_stages": [number for number, stage in enumerate(stages, 1) if stage.fatal],
-        "symptoms": symptoms(game, infection),
+        "symptoms": system.symptoms(infection),
         "contagious": sheet.stopped is None and system.contagious(infection),
         **system.infection_facts(infection),
     }

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from django.contrib.auth.models import User
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from campaign.log import chain, store
 from campaign.log.chain import FORMAT_VERSION, Row
@@ -41,16 +41,13 @@ class EventLine:
 
 
 def export(campaign: Campaign) -> Iterator[str]:
-    header = Header(
-        format="plaguebook",
-        version=FORMAT_VERSION,
-        name=campaign.name,
-        rules=campaign.rules,
-        events=campaign.head,
-        head=campaign.hash,
-    )
+    return lines(campaign.name, campaign.rules, campaign.head, campaign.hash, chain.rows_of(campaign))
+
+
+def lines(name: str, rules: str, events: int, head: str, rows: Iterable[Row]) -> Iterator[str]:
+    header = Header(format="plaguebook", version=FORMAT_VERSION, name=name, rules=rules, events=events, head=head)
     yield vocabulary.text_of(vocabulary.dump(header)) + "\n"
-    for row in chain.rows_of(campaign):
+    for row in rows:
         author, at = vocabulary.text_of(row.author), vocabulary.text_of(row.at)
         yield (
             f'{{"seq":{row.seq},"action":{row.action},"author":{author},"at":{at},'
@@ -107,12 +104,10 @@ def _append(game: Game, previous: Row | None, line: bytes) -> Row:
     if row.action not in (row.seq, previous and previous.action):
         raise Invalid("action: this must be the event's own seq, or the action of the event before.")
     try:
-        event = game.system.vocabulary.load(row.body)
         datetime.fromisoformat(row.at)
-    except ValidationError as error:
-        raise vocabulary.refusal_for(error.errors(), skip=1) from None
     except ValueError:
         raise Invalid("at: this is not a date and time.") from None
+    event = game.system.vocabulary.reread(row.body)
     admission.check_references(log, len(log), event)
     if row.seq == 1 and getattr(event, "rules", None) != game.system.name:
         raise Invalid("the first event names other rules than the header does.")

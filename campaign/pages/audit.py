@@ -6,7 +6,7 @@ from typing import Any, get_args
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaign import downloads, seats
-from campaign.audience import history, tracing
+from campaign.audience import gm, history, tracing
 from campaign.log import cache, chain
 from campaign.models import Campaign, Seat
 from campaign.pages import base, charts
@@ -60,6 +60,7 @@ def outbreak(campaign: Campaign, game: Game, _characters: tuple[str, ...], query
         labels, ends = ["0", str(len(people))], (durations.clock(curve[0][0]), durations.clock(curve[-1][0]))
         chart = charts.stack(tracing.CONDITIONS, [counts for _, counts in curve], len(people), labels, *ends)
     return {
+        "plan": gm.plan(game),
         "diseases": list(cases),
         "groups": sorted({profile.group for profile in profiles.values()} - {""}),
         "disease": disease,

@@ -43,11 +43,17 @@ def login(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def logout(request: HttpRequest) -> HttpResponse:
-    campaigns = seats.campaigns_of(request.user) if request.user.is_authenticated else []
+    user = auth.get_user(request)
     auth.logout(request)
-    for campaign in campaigns:
-        announce(campaign.id)  # Closes this browser's other open pages.
+    if isinstance(user, User):
+        _close_old_pages(user)
     return base.go(request, url("login"))
+
+
+def _close_old_pages(user: User) -> None:
+    """Have each open socket's right to its page checked again."""
+    for campaign in seats.campaigns_of(user):
+        announce(campaign.id)
 
 
 @require_http_methods(base.BOTH)
@@ -63,6 +69,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
             raise PermissionDenied(SPENT)
         user = _set_up(request, link.user or User())
     accounts.forgive(user.username)
+    _close_old_pages(user)
     return base.go(request, url("campaigns"))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from campaign.audience import phrases
 from diseases import events, halves, vocabulary
 from diseases.game import Game
 from diseases.system import AnySystem
@@ -15,9 +16,8 @@ from diseases.system import AnySystem
 Schema = dict[str, Any]
 Posted = Mapping[str, Any]
 _NEVER_SHOWN = ("type", "answers", "typed", "hidden")
-_BY_FORMAT = {"prose", "half", "character", "disease", "faces"}
+_BY_FORMAT = {"prose", "half", "character", "disease", "faces", "stage"}
 _LAST = {"flag": 1, "diseases": 2, "rows": 3}  # These read best below the rest, in this order.
-_SHORT_WORD = 2  # A score such as "st" is an abbreviation.
 
 
 @dataclass
@@ -55,7 +55,12 @@ def event(system: AnySystem, kind: str, posted: Posted) -> events.Event:
 def differences(old: object, new: object) -> dict[str, Any]:
     """The fields that a form changed."""
     before, after = vocabulary.dump(old), vocabulary.dump(new)
-    return {name: after.get(name) for name in before | after if before.get(name) != after.get(name)}
+    return {name: after.get(name) for name in before | after if not _same(name, before.get(name), after.get(name))}
+
+
+def _same(name: str, old: Any, new: Any) -> bool:
+    # Tick boxes come back in the roster's order, whichever order the event had.
+    return bool(set(old or ()) == set(new or ()) if name in ("characters", "strenuous", "immune") else old == new)
 
 
 def split_list(text: str) -> list[str]:
@@ -63,7 +68,7 @@ def split_list(text: str) -> list[str]:
 
 
 def score_label(name: str) -> str:
-    return name.upper() if len(name) <= _SHORT_WORD else name.capitalize()
+    return name[0].upper() + phrases.label(name)[1:]
 
 
 @cache
@@ -86,7 +91,7 @@ def _schema(cls: type) -> Schema:
 def _kind(node: Schema) -> str:
     if node.get("format") in _BY_FORMAT:
         return str(node["format"])
-    if "enum" in node:
+    if "enum" in node or "labels" in node:
         return "choice"
     match node.get("type"):
         case "boolean":
@@ -138,7 +143,12 @@ def _fill(game: Game, control: Control, node: Schema, value: Any) -> None:
     elif kind in ("disease", "diseases"):
         control.options = [(disease.id, disease.name) for disease in state.library.values()]
     elif kind == "choice":
-        control.options = [(option, option.capitalize()) for option in node["enum"]]
+        numbered = [(str(number), label) for number, label in enumerate(node.get("labels", ()))]
+        control.options = numbered or [(option, option.capitalize()) for option in node["enum"]]
+        control.required = control.required or not node.get("optional")
+    elif kind == "stage":
+        last = max((len(game.system.stages(disease)) for disease in state.library.values()), default=0)
+        control.options = [(str(stage), game.system.stage_name(stage)) for stage in range(1, last + 1)]
     elif kind == "answer":
         control.options = [("yes", "Yes"), ("no", "No")]
 

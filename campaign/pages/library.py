@@ -56,7 +56,7 @@ def disease_odds(request: HttpRequest, seat: Seat) -> HttpResponse:
         )
         context: dict[str, Any] = {"profiles": odds.profiles(game.system, game.state.settings, disease)}
     except Invalid as error:
-        context = {"problems": error.problems}
+        context = {"problems": error.problems if request.POST.get("name") or not posted else []}
     return base.show(request, seat, "parts/disease_odds.html", days=PROFILE_DAYS, **context)
 
 

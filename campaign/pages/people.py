@@ -30,9 +30,11 @@ def invite(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @base.seated(seats.GMS, base.POST)
 def invite_for(request: HttpRequest, seat: Seat, who: str) -> HttpResponse:
-    """One click from a character's card. Keys are not kept, so asking again makes a further link."""
+    """One click from a character's card."""
     game = cache.game_of(seat.campaign)
     invitation = seats.Invitation(name=game.name(base.known_character(game, who)), characters=(who,))
+    if holders := [guest for guest in seat.campaign.seats.order_by("id") if who in guest.characters]:
+        return base.show(request, seat, "dialogs/linked.html", holders=holders, name=invitation.name)
     return _link(request, seat, *seats.invite(seat, invitation))
 
 

@@ -57,11 +57,13 @@ def _dialog(request: HttpRequest, seat: Seat, seq: int, pending: events.Event | 
 @base.seated(seats.GMS, base.BOTH)
 def undo(request: HttpRequest, seat: Seat, seq: int, how: str) -> HttpResponse:
     """`how` is "undo", "undo-action" for all that came with it too, or "roll-again"."""
-    target = holding(seat, seq).story.event(seq)
+    game = holding(seat, seq)
+    target = game.story.event(seq)
     typed = {"event": seq, "reason": request.POST.get("repair_reason", ""), "whole_action": how == "undo-action"}
     event = vocabulary.read_as(events.Undo, typed)
     play: Play | None = (lambda action: action.roll_again(seq, event.reason)) if how == "roll-again" else None
-    titles = {"roll": "Take it back", "undo": "Restore", "correction": "Restore the old values"}
+    undoing = "Restore" if history.restores(game, target) else "Undo again"
+    titles = {"roll": "Take it back", "undo": undoing, "correction": "Restore the old values"}
     title = "Roll again" if play else titles.get(target.type, "This never happened")
     return confirmed(request, seat, event, play) or _dialog(
         request, seat, seq, event, title=title, controls=[], how=how

@@ -1,33 +1,60 @@
 """What a player's sheet and the party display show. All of it comes from `audience.player`."""
 
-from itertools import islice
+from collections.abc import Iterator
+from itertools import groupby, islice
 from typing import Any
 
 from campaign.audience import phrases, player
 from campaign.audience.shapes import View
 from campaign.models import Campaign
 from campaign.pages import charts
+from diseases import durations, events
 from diseases.game import Game
 
 RECENT_SHOWN = 8
 ALL_SHOWN = 300
+LONGEST_RUN = 60
 
 
 def sheet(campaign: Campaign, game: Game, own: tuple[str, ...], query: dict[str, str]) -> dict[str, Any]:
     state, wanted = player.state(game, own), ALL_SHOWN if "all" in query else RECENT_SHOWN
-    history = list(islice(player.history(game, own, range(game.head, 0, -1)), wanted + 1))
+    history = list(islice(_history(game, own), wanted + 1))
     tried = player.attempts(game, own) if game.system.has_carers else set()
     for character in state["characters"]:
         offers = player.care_offers(game, own, character["id"])
         character["offers"] = [offer | {"tried": (offer["type"], character["id"]) in tried} for offer in offers]
         if character["yours"]:
             character |= _course(game, character["id"])
+    latest = next((one for one in history[:RECENT_SHOWN] if one.get("roller") in own), None)
     return state | {
         "history": history[:wanted],
         "more": len(history) > wanted and "all" not in query,
-        "latest_roll": next((one for one in history[:RECENT_SHOWN] if one.get("roller") in own), None),
+        "latest_roll": latest,
+        "may_reroll": latest and game.state.settings.rerolls and _is_rerollable(game, latest),
         "several": len(own) > 1,
     }
+
+
+def _history(game: Game, own: tuple[str, ...]) -> Iterator[View]:
+    """Newest first, with the many steps of a journey run together."""
+    known = player.known(game, own, range(game.head, 0, -1))
+    for is_time, run in groupby(known, lambda seq: _passes_time(game, seq)):
+        while seqs := list(islice(run, LONGEST_RUN if is_time else 1)):
+            if len(seqs) <= 2:
+                yield from (player.item(game, own, seq) for seq in seqs)
+            else:
+                passed = sum(game.story.event(seq).duration.seconds for seq in seqs)
+                text = f"Time passes: {durations.words(passed)}, rests included"
+                yield player.item(game, own, seqs[0]) | {"text": text, "clock": game.time_of(seqs[-1])}
+
+
+def _passes_time(game: Game, seq: int) -> bool:
+    return isinstance(game.log[seq].event, events.Passing) and seq not in game.story.undone
+
+
+def _is_rerollable(game: Game, roll: View) -> bool:
+    result = game.rerollable(roll["roller"])
+    return result is not None and roll["status"] == "applied" and result.roll.check == roll["check"]
 
 
 def _course(game: Game, who: str) -> View:

@@ -1,12 +1,15 @@
 """What the GM's table and their view of one character show."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from campaign.audience import gm, history, phrases, shapes
+from campaign.audience import gm, history, phrases, sentences, shapes
 from campaign.models import Campaign
 from campaign.pages import base, charts
+from diseases import events
+from diseases.fields import unaccented
 from diseases.game import Game
 from diseases.sheets import Sheet
 
@@ -32,11 +35,7 @@ def table(campaign: Campaign, game: Game, _characters: tuple[str, ...], query: d
         "groups": {
             name: {one: tally[one] for one in CONDITIONS if tally[one]} for name, tally in sorted(groups.items())
         },
-        "latest": [
-            _action(game, action)
-            for action in islice(history.actions(game, game.head + 1), LATEST_SHOWN)
-            if action[0] > 1
-        ],
+        "latest": list(islice(_latest(game), LATEST_SHOWN)),
     }
 
 
@@ -49,26 +48,35 @@ def _condition(sheet: Sheet) -> str:
 def _chosen(game: Game, query: dict[str, str]) -> list[str]:
     """Those who match the search or filters, or else the party."""
     profiles, sheets = game.state.profiles, game.state.sheets
-    words, group, condition = query.get("q", "").casefold(), query.get("group"), query.get("condition")
+    words, group, condition = unaccented(query.get("q", "")), query.get("group"), query.get("condition")
     if not (words or group or condition):
         playing = [who for who in profiles if not sheets[who].retired]
-        return [who for who in playing if not (profiles[who].group and profiles[who].auto_roll)] or playing
+        return [who for who in playing if not profiles[who].is_extra] or playing
     return [
         who
         for who, profile in profiles.items()
         if group in (None, profile.group or PARTY)
         and condition in (None, _condition(sheets[who]))
         and words
-        in " ".join([profile.name, profile.group, *(i.disease.name for i in sheets[who].infections)]).casefold()
+        in unaccented(" ".join([profile.name, profile.group, *(i.disease.name for i in sheets[who].infections)]))
     ]
 
 
-def _action(game: Game, action: range) -> dict[str, Any]:
-    line = history.line(game, action[0]) | {"together": len(action)}
-    if 1 < len(action) <= history.UNFOLDED:
-        line["followed_by"] = [history.line(game, seq) for seq in action[1:]]
-    line["is_last"] = action[-1] == game.head
-    return line
+def _latest(game: Game) -> Iterator[dict[str, Any]]:
+    """The latest actions. One that is undone stays in its place, to be restored, so its undo needs no line."""
+    is_last = True
+    for action in islice(history.actions(game, game.head + 1), 4 * LATEST_SHOWN):
+        event = game.log[action[0]].event
+        if action[0] == 1 or (isinstance(event, events.Undo) and len(action) == 1 and _is_recent(game, event.event)):
+            continue
+        line = history.line(game, action[0]) | history.lead(game, action) | {"is_last": is_last}
+        line["followed_by"] = [] if "folded" in line else [history.line(game, seq) for seq in action[1:]]
+        is_last = is_last and line["status"] == "undone"
+        yield line
+
+
+def _is_recent(game: Game, seq: int) -> bool:
+    return any(seq in action for action in islice(history.actions(game, game.head + 1), 2 * LATEST_SHOWN))
 
 
 def character(campaign: Campaign, game: Game, _characters: tuple[str, ...], query: dict[str, str]) -> dict[str, Any]:
@@ -79,6 +87,7 @@ def character(campaign: Campaign, game: Game, _characters: tuple[str, ...], quer
     return {
         "character": gm.character(game, who),
         "checks": [gm.check(game, one) for one in game.checks() if who in (one.character, one.roller)],
+        "queued": [sentences.sentence(game, scene.seq) for scene in islice(game.state.queues.get(who, ()), 1, 6)],
         "courses": [charts.course(game, who, one, changes) for one in game.sheet(who).infections],
         "changes": [(one, phrases.changed(game, one, to_players=False)) for one in reversed(changes)],
     }

@@ -115,6 +115,12 @@ def _amount(sheet: Sheet, points: Dice, dose: Infection | None, turn: Turn) -> i
     return int(turn.ask(sheet, "points", dose, points, (), _points, dose is not None))
 
 
+def _occasion(turn: Turn) -> str:
+    """A check is named after the event that calls for it, and which night of a long rest."""
+    night = max(0, turn.now - turn.scene.start - turn.scene.settings.extended_rest.seconds) // DAY
+    return f"{turn.scene.seq}.{night}"
+
+
 def _stage(disease: PestilenceDisease, pool: int, *, may_kill: bool) -> int:
     reached = 0
     for number, stage in enumerate(disease.stages, 1):
@@ -126,7 +132,7 @@ def _stage(disease: PestilenceDisease, pool: int, *, may_kill: bool) -> int:
 def _follow_pool(sheet: Sheet, turn: Turn, *, may_kill: bool) -> Sheet:
     if not sheet.pool:
         for infection in sheet.infections:
-            sheet = turn.recover(sheet, infection)
+            sheet = turn.recover(sheet, infection, _occasion(turn))
     staged = [replace(one, stage=_stage(one.disease, sheet.pool, may_kill=may_kill)) for one in sheet.infections]
     sheet = replace(sheet, infections=tuple(staged), pool=sheet.pool if staged else 0, unfelt=0)
     for infection in staged:
@@ -172,8 +178,7 @@ class Pestilence(System[Sheet, Infection]):
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
         if sheet.pool:
-            night = (turn.now - turn.scene.start - turn.scene.settings.extended_rest.seconds) // DAY
-            terms, occasion = (("Resilience", sheet.score("resilience")),), f"{turn.scene.seq}.{night}"
+            terms, occasion = (("Resilience", sheet.score("resilience")),), _occasion(turn)
             changes = [
                 turn.ask(sheet, "progression", one, D20, terms, _progression, one.dc, dc=one.dc, occasion=occasion)
                 for one in sheet.infections
@@ -184,7 +189,7 @@ class Pestilence(System[Sheet, Infection]):
                     rise = infection.dc_rise + infection.disease.interval_factor
                     sheet = sheet.swap(infection, replace(infection, dc_rise=rise))
                 elif infection.stage and infection.disease.stages[infection.stage - 1].crisis:
-                    sheet = turn.recover(sheet, infection)
+                    sheet = turn.recover(sheet, infection, _occasion(turn))
         return _follow_pool(sheet, turn, may_kill=True)
 
     def act(self, sheet: Sheet, event: PestilenceTreatment, turn: Turn) -> Sheet | None:
@@ -207,7 +212,7 @@ class Pestilence(System[Sheet, Infection]):
         return replace(sheet, pool=ruling.pestilence, unfelt=0)
 
     def cure(self, sheet: Sheet, infection: Infection, turn: Turn) -> Sheet:
-        sheet = turn.recover(sheet, infection)
+        sheet = turn.recover(sheet, infection, _occasion(turn))
         return sheet if sheet.infections else replace(sheet, pool=0, unfelt=0)
 
     def shows(self, infection: Infection) -> bool:

@@ -125,6 +125,8 @@ def _move(sheet: Sheet, old: Infection, new: Infection, stage: int, turn: Turn) 
     """Put `new` in the place of `old`, at a stage."""
     stages = new.disease.stages
     stage = min(stage, len(stages))
+    if stage > old.stage + 1 and stages[old.stage].fatal:
+        stage = old.stage + 1  # Nobody leaps over a fatal stage.
     if stage < 1:
         return turn.recover(sheet, old)
     if stage == old.stage:

@@ -1,7 +1,6 @@
 """Wounds: a disease is a wound that gets better or worse every twelve hours, and can be diagnosed and treated."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
@@ -19,6 +18,7 @@ from diseases.vocabulary import Vocabulary
 WATCH = 12 * durations.HOUR
 LEVELS = ("Incubating", "Scratch", "Light", "Medium", "Serious", "Critical", "Fatal")
 LIGHT, CRITICAL, FATAL = 2, 5, 6
+STAGES = [events.Stage(contagious=stage < FATAL, fatal=stage == FATAL) for stage in range(1, FATAL + 1)]
 REST_BONUS, EXERTION_PENALTY = 3, -3
 INFECTS_UP_TO = {"mild": 2, "normal": 4, "high": 5}
 # Worse at the first total or lower, better at the second or more.
@@ -42,14 +42,16 @@ class WoundsSettings(events.Settings):
         default=(0, -1, -2, -4, -6), description="For Scratch, Light, Medium, Serious and Critical."
     )
 
+    def __post_init__(self) -> None:
+        if max(self.impairment) > 0:
+            raise ValueError("impairment is a penalty, so each of its numbers must be 0 or below")
+
 
 @schema
 class WoundsCharacter(events.Character):
     scores: dict[Literal["st", "pe", "iq", "medicine", "diagnosing", "treating"], Half] = Field(default_factory=dict)
     wound: Annotated[int, Field(ge=0, le=CRITICAL)] = Field(
-        default=0,
-        title="Worst other wound",
-        description="0 for none, 1 Scratch, 2 Light, 3 Medium, 4 Serious, 5 Critical.",
+        default=0, title="Worst other wound", json_schema_extra={"labels": ["None", *LEVELS[1:FATAL]]}
     )
 
 
@@ -137,12 +139,6 @@ def _terms(roller: Sheet, settings: WoundsSettings, *scores: str) -> Terms:
     return tuple(terms)
 
 
-@lru_cache(1024)
-def _stages(symptoms: str) -> Sequence[events.Stage]:
-    living = [events.Stage(effects=f"{symptoms} ({level} wound)".strip(), contagious=True) for level in LEVELS[1:FATAL]]
-    return [*living, events.Stage(effects=symptoms, fatal=True)]
-
-
 def _new_watch(infection: Infection, now: int, stage: int) -> Infection:
     return replace(infection, stage=stage, due=now + WATCH, rested=True, strained=False)
 
@@ -160,6 +156,7 @@ class Wounds(System[Sheet, Infection]):
     sheet_class = Sheet
     infection_class = Infection
     specimens = (-2, 0, 2)
+    counts_exertion = True
     totals = frozenset({"progression", "diagnosis", "treatment"})
 
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
@@ -239,10 +236,14 @@ class Wounds(System[Sheet, Infection]):
         return replace(infection, due=infection.due + seconds)
 
     def stages(self, disease: WoundsDisease) -> Sequence[events.Stage]:
-        return _stages(disease.symptoms)
+        return STAGES
+
+    def symptoms(self, infection: Infection) -> str:
+        grave = f"As bad as a {LEVELS[infection.stage]} wound." if infection.stage > 1 else "No worse than a Scratch."
+        return f"{infection.disease.symptoms}\n{grave}".strip() if infection.stage else ""
 
     def stage_name(self, stage: int) -> str:
-        return LEVELS[stage]
+        return LEVELS[min(stage, FATAL)]
 
     def contagious(self, infection: Infection) -> bool:
         return True

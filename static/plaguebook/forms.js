@@ -15,6 +15,18 @@ function setBusy(form, busy) {
   for (const button of form.querySelectorAll("button")) button.ariaDisabled = busy ? "true" : null;
 }
 
+// The server names a field as the API does ("stages 2 from"). Here it has a label, and can be marked.
+function labelled(form, place) {
+  const path = place.replace(/\d+/, (row) => row - 1).replaceAll(" ", ".");
+  const input = form.querySelector(`[name="${path}"]`) ?? form.querySelector(`[name="${path.split(".")[0]}"]`);
+  if (!input) return null;
+  const field = input.closest(".field, .faces");
+  if (field) input.ariaInvalid = "true";
+  const label = field?.dataset.label ?? (field?.querySelector("span") ?? input.closest("fieldset")?.querySelector("legend"))?.textContent;
+  const row = input.closest("[data-rows]") ? `Stage ${place.match(/\d+/)}, ` : "";
+  return label ? `${row}${label}: ` : null;
+}
+
 function complain(source, message) {
   // A push may have taken the form away meanwhile, as when someone else rolled first.
   const form = source.isConnected && source.matches("form") && source.querySelector("input:not([type=hidden]), select, textarea") && source;
@@ -26,17 +38,19 @@ function complain(source, message) {
     return;
   }
   const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
-  problem.textContent = message.replace(/^([a-z_]+(?: \w+)*): (.)/gm, (whole, place, first) => {
-    // The server names a field as the API does ("stages 2 from"); here it has a label.
-    const input = form.elements[place.replace(/\d+/, (n) => n - 1).replaceAll(" ", ".")];
-    const label = input?.closest?.(".field, .faces")?.querySelector("span") ?? input?.[0]?.closest("fieldset")?.querySelector("legend");
-    if (input?.matches) input.ariaInvalid = "true";
-    return label ? `${place.replace(/^(?:\w+ (\d+) )?.*/, (_, row) => (row ? `Stage ${row}, ` : ""))}${label.textContent}: ${first}` : whole;
-  });
+  problem.textContent = message.replace(/^([a-z_]+(?: \w+)*): /gm, (whole, place) => labelled(form, place) ?? whole);
   (form.querySelector("[data-problems]") ?? form).append(problem);
   problem.scrollIntoView({ block: "nearest" });
   if (form.matches(".check")) setTimeout(() => form.isConnected || complain(form, message), DOUBLE_TAP);
 }
+
+// A push can put another button under the finger between two taps, so the second is dropped wherever it lands.
+let lastTap = -Infinity;
+on("click", (event) => {
+  if (!event.target.closest("form[hx-post] button:not([type=button])")) return;
+  if (event.detail > 1 || (event.pointerType === "touch" && event.timeStamp - lastTap < DOUBLE_TAP)) event.preventDefault();
+  lastTap = event.timeStamp;
+}, { capture: true });
 
 on("submit", (event) => {
   if (!event.target.matches("[data-busy]")) return;
@@ -64,7 +78,8 @@ on("htmx:beforeSend", ({ detail: { requestConfig: { elt: source, verb }, xhr } }
   xhr.addEventListener("abort", () => (aborted = true));
   // Not htmx's own events, which do not reach the document from a form that a push has removed.
   xhr.addEventListener("loadend", () => {
-    if (writes) setTimeout(setBusy, xhr.status === 204 ? DOUBLE_TAP : 0, source, false);
+    if (writes) setBusy(source, false);
+    if (xhr.status && xhr.status < 400) delete source.dataset.unsaved;
     if (xhr.status && xhr.status < 500) requestIds.delete(source);
     if (xhr.status === 204) finish(source);
     else if (xhr.status >= 400) complain(source, reason(xhr));
@@ -93,6 +108,12 @@ on("htmx:afterSwap", ({ target }) => {
   dialog.querySelector(".preview")?.scrollIntoView({ block: "nearest" });
 });
 
+const mayDiscard = () => !dialog.querySelector("[data-unsaved]") || confirm("Discard what you have written?");
+dialog.addEventListener("cancel", (event) => mayDiscard() || event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (document.querySelector("[data-unsaved]:not([data-busy])")) event.preventDefault();
+});
+
 dialog.addEventListener("close", () => {
   document.body.append(toast);
   if (!dialog.open) dialog.replaceChildren();
@@ -102,12 +123,15 @@ on("input", ({ target }) => {
   if (target.matches("[data-all]")) {
     for (const box of target.closest("[data-group]").querySelectorAll("[name]")) box.checked = target.checked;
   }
+  const group = target.closest("[data-group]");
+  if (group?.querySelector("[data-all]")) group.querySelector("[data-all]").checked = !group.querySelector("[name]:not(:checked)");
+  if (target.matches("textarea, [data-draft] *")) target.closest("form").dataset.unsaved = "";
   // A preview is of what the form said when it was made.
   if (!target.matches("[data-keeps-preview]")) target.form?.querySelector("[data-preview]")?.replaceChildren();
 });
 
 on("click", ({ target }) => {
-  if (target.closest("[data-close]")) dialog.close();
+  if (target.closest("[data-close]") && mayDiscard()) dialog.close();
   if (target.matches("[data-copy]")) {
     document.getElementById(target.dataset.copy).select();
     // The clipboard API needs HTTPS too.

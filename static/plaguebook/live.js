@@ -87,6 +87,11 @@ if (live) {
     clearTimeout(typing);
     typing = setTimeout(filter, target.type === "search" ? 250 : 60, target.form);
   });
+  document.addEventListener("click", ({ target }) => {
+    if (!target.dataset.step) return;
+    target.form.elements.as_of.stepUp(Number(target.dataset.step));
+    filter(target.form);
+  });
   document.addEventListener("submit", (event) => {
     if (!event.target.matches("[data-filter]")) return;
     event.preventDefault();

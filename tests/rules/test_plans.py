@@ -45,6 +45,14 @@ def test_a_plan_pauses_at_a_fixed_step_when_a_players_character_falls_ill_but_no
     assert table.game.state.clock == stops_at
 
 
+def test_those_who_set_out_at_night_still_get_a_whole_nights_rest():
+    table = Table("pestilence").disease().add("ann")
+    table.infect("ann")
+    table.post("time", duration="17h")
+    table.post("plan", kind="travel", duration="1d")
+    assert table.check("ann")["kind"] == "progression"
+
+
 def test_making_camp_does_not_use_up_a_paused_journey():
     table = Table("pestilence").disease().add("ann")
     table.infect("ann")

@@ -76,7 +76,7 @@ def test_a_reroll_needs_its_house_rule_and_replaces_the_latest_roll_once(table):
     table.post("settings", changes={"rerolls": True})
     table.post("roll", **again)
     assert (table.status(first), table.stages("ann")) == ("unused", [])
-    with pytest.raises(Pointless, match="once already"):
+    with pytest.raises(Pointless, match="once"):
         table.post("roll", **again)
 
 
@@ -98,6 +98,21 @@ def test_a_correction_can_itself_be_corrected(table):
     fix = table.post("correction", event=table.post("time", duration="1h"), changes={"duration": "2h"})
     table.post("correction", event=fix, changes={"changes": {"duration": "3h"}})
     assert table.game.state.clock == 3 * 3600
+
+
+def test_undoing_one_of_two_corrections_never_leaves_an_impossible_roll(table):
+    table.expose("ann")
+    roll = table.roll("ann", 2)
+    first = table.post("correction", event=roll, changes={"edge": "advantage", "dice": [3, 4]})
+    table.post("correction", event=roll, changes={"dice": [9, 10]})
+    table.undo(first)
+    assert table.game.result(roll).total == 2
+
+
+def test_a_correction_cannot_bring_in_someone_who_had_not_joined_yet(table):
+    exposure = table.expose("ann")
+    with pytest.raises(Invalid, match="had not joined"):
+        table.add("late").post("correction", event=exposure, changes={"characters": ["late"]})
 
 
 def test_undoing_a_character_leaves_what_named_them_unused(table):

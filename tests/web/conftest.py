@@ -25,8 +25,10 @@ def committing(transactional_db):
 
 
 def api_for(name):
+    client = Client()
+
     def send(method, path, content, headers):
-        return Client().generic(method, path, content, "application/json", headers=headers)
+        return client.generic(method, path, content, "application/json", headers=headers)
 
     return Api(send, accounts.issue_token(accounts.gm_named(name)))
 

@@ -32,6 +32,7 @@ EXPOSE = {"type": "exposure", "characters": ["valen"], "disease": "spore-fever"}
         (AGUE | {"stages": []}, "at least 1"),
         (AGUE | {"stages": [{"from": n} for n in range(51)]}, "at most 50"),
         (AGUE | {"stages": [{"from": 2}, {"from": 2}]}, "higher than the one before"),
+        (b'{"type": "correction", "event": 6, "changes": {"scores": {"resilience": NaN}}}', "resilience"),
         (b"{not json", "Invalid JSON"),
         (b"[" * 100_000, "Invalid JSON"),
     ],
@@ -48,9 +49,17 @@ def test_a_misspelt_parameter_is_an_error_and_not_a_default(api, campaign):
     assert api.call("GET", f"{campaign.path}/characters/valen/forecast?activty=resting").status_code == 422
 
 
-@pytest.mark.parametrize(("name", "id"), [("Éowyn O’Hara", "eowyn-ohara"), ("李 白", "李-白"), ("R2-D2!", "r2-d2")])
+@pytest.mark.parametrize(("name", "id"), [("Éowyn O’Hara", "eowyn-ohara"), ("李 白", "李-白"), ("R2-D2 ❶", "r2-d2")])
 def test_an_id_is_made_from_the_name(campaign, name, id):
     assert campaign.post("character", name=name)["id"] == id
+
+
+def test_an_event_that_could_not_be_read_back_is_never_stored(api):
+    grows_when_lowered = "İ" * 60
+    assert (
+        api.campaign("staged").send({"type": "character", "name": "A", "scores": {grows_when_lowered: 1}}).status_code
+        == 422
+    )
 
 
 def test_a_check_can_be_rolled_only_once_even_if_the_next_looks_the_same(campaign):

@@ -35,7 +35,8 @@ PAGES = {
     **{
         f"{method} {name}": GMS
         for methods, names in {
-            "GET": "declare pass-time outlook insert history-csv export verify recap why library export-diseases people",
+            "GET": "declare pass-time outlook insert history-csv export verify recap why library people "
+            "export-diseases",
             "POST": "until-morning roll-all invite-for import-diseases invite renew revoke",
             "GET POST": "edit-character undo undo-action roll-again correct editor disease-odds roster settings",
         }.items()

@@ -102,6 +102,14 @@ def test_the_servers_rolls_fold_under_their_action(campaign, gm):
     assert len(listed(gm.get(f"{campaign.pages}/history?action={exposure}"))) == 9
 
 
+def test_a_folded_action_still_says_who_in_the_party_died(campaign, gm, load_dice):
+    load_dice(1)
+    campaign.post("ruling", character="valen", disease="spore-fever", stage=1)
+    campaign.post("plan", kind="travel", duration="2 weeks")
+    campaign.post("continue", roll=True)
+    assert all(">Valen dies</a>" in gm.get(f"{campaign.pages}/{page}").text for page in ("table", "history"))
+
+
 def test_why_follows_an_infection_back_through_whoever_passed_it_on(campaign, gm, story):
     page = gm.get(f"{campaign.pages}/why?character=mira&disease=spore-fever&origin={story['touch']}")
     chain = [int(seq) for seq in re.findall(r"\?at=(\d+)", page.text)]

@@ -69,6 +69,20 @@ def test_editing_a_character_logs_only_what_changed(campaign, gm):
     assert campaign.sheet("valen")["maladies"] == ["bruised, badly"]
 
 
+def test_the_form_for_a_waiting_character_shows_their_queued_changes(campaign, gm):
+    campaign.post("exposure", characters=["valen"], disease="spore-fever")
+    campaign.post("character_change", character="valen", maladies=["sprain"])
+    assert FormValues(gm.get(f"{campaign.pages}/characters/valen/edit")).values["maladies"] == ["sprain"]
+
+
+def test_bed_rest_is_not_suggested_for_someone_whose_illness_is_hidden(api, gm, load_dice):
+    load_dice(1)
+    campaign = api.campaign("wounds").add("Ann", "Bo")
+    campaign.post("exposure", characters=["ann"], disease="cold")
+    campaign.post("ruling", character="bo", disease="cold", stage=2)
+    assert FormValues(gm.get(f"{campaign.pages}/pass-time")).values["characters"] == ["bo"]
+
+
 def test_a_new_disease_cannot_overwrite_another_by_sharing_its_name(campaign, gm):
     form = FormValues(gm.get(f"{campaign.pages}/library/edit?copy=spore-fever")).values
     assert gm.submit(f"{campaign.pages}/library/edit", **form | {"name": "Spore fever"}).status_code == 422
@@ -80,9 +94,7 @@ def test_users_text_stays_text_on_every_page(api, gm):
     campaign = api.campaign("wounds")
     api.ok("PATCH", campaign.path, {"name": MARKUP})
     campaign.post("character", id="x", name=MARKUP, group=MARKUP)
-    campaign.post(
-        "disease", **campaign.get("/diseases")[0] | dict.fromkeys(["name", "symptoms", "description"], MARKUP)
-    )
+    campaign.post(**campaign.get("/diseases")[0] | dict.fromkeys(["name", "symptoms", "description"], MARKUP))
     seq = campaign.post("ruling", character="x", disease="cold", stage=2, reason=MARKUP)["seq"]
     campaign.post("note", text=MARKUP, public=True)
     campaign.post("time", duration="12h")
@@ -127,7 +139,7 @@ def test_the_number_of_queries_does_not_grow_with_the_log(gm, moves):
 
     counts = {
         "action": queries(lambda: campaign.post("time", duration="3d")),
-        "undo": queries(lambda: campaign.post("undo", event=20)),
+        "undo": queries(lambda: campaign.post("undo", event=14)),
         "state": queries(campaign.state),
         "table": queries(lambda: gm.get(f"{campaign.pages}/table")),
         "history": queries(lambda: gm.get(f"{campaign.pages}/history")),

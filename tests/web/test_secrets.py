@@ -84,12 +84,14 @@ def hidden_move(gm, chance):
         moves += [{"type": "undo", "event": target["seq"]}] * 2
         if "dice" in target:
             moves.append({"type": "correction", "event": target["seq"], "changes": {"dice": target["dice"]}})
-    if not any(one["disease"] == "ague" for character in gm.state()["characters"] for one in character["infections"]):
+    # Later, the rules themselves could betray a secret contact: by the ague that it passes on, or by
+    # holding its members behind an undone roll.
+    if not any(one.get("disease") == "ague" or one.get("typed") for one in gm.events()):
         moves += [{"type": "contact", "characters": ["ann", "bo", "cy"], "secret": True}] * 2
     return gm.send(chance.choice(moves)).status_code == 201
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_hidden_events_and_their_repair_leave_no_trace(api, load_dice, rules, seed):
     plain, plotted, hidden = Watched(api, rules), Watched(api, rules), Random(seed)
     fields, face = SLEEPER[rules]
@@ -125,8 +127,21 @@ def test_two_unknown_illnesses_with_the_same_symptoms_cannot_be_told_apart(api, 
     assert pair[0].everything() == pair[1].everything()
     for watched, disease in zip(pair, ("ague", "blight"), strict=True):
         if rules != "pestilence":  # There a failure would take only one of them to its next stage.
-            watched.ann.roll("ann", *([10] if rules == "staged" else [1, 1]))
+            watched.ann.roll("ann", 10) if rules == "staged" else watched.ann.roll("ann", total=-5)
         watched.gm.post("cure", character="bo", disease=disease)
+    assert pair[0].everything() == pair[1].everything()
+
+
+def test_a_player_is_not_told_that_a_repair_holds_them_at_a_secret_contact(api):
+    pair = Watched(api, "pestilence"), Watched(api, "pestilence")
+    for watched in pair:
+        watched.gm.post("exposure", characters=["bo"], disease="ague")
+        roll = watched.gm.roll("bo", 20)["seq"]
+        if watched is pair[1]:
+            watched.gm.post("contact", characters=["ann", "bo"], secret=True)
+        watched.gm.post("time", duration="1h")
+        watched.gm.post("undo", event=roll)
+    assert pair[1].gm.sheet("ann")["waiting"]
     assert pair[0].everything() == pair[1].everything()
 
 

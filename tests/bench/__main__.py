@@ -1,0 +1,14 @@
+"""Measures Plaguebook through a real server, beside its peers: `make bench`, or `make bench ARGS="replay pushes"`."""
+
+import os
+import platform
+import sys
+
+from tests.bench import crowds, everything, pushes, replay
+
+SECTIONS = {"replay": replay.run, "pushes": pushes.run, "crowds": crowds.run, "everything": everything.run}
+
+print(f"Python {platform.python_version()} on {platform.platform()}, {os.cpu_count()} cores")
+for name in sys.argv[1:] or SECTIONS:
+    print(f"\n## {name}")
+    SECTIONS[name]()
