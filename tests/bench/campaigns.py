@@ -18,6 +18,10 @@ def _next_event(table, chance):
         return improvising.roll(table, chance)
     if dead := [who for who, sheet in game.state.sheets.items() if not sheet.alive]:
         return {"type": "character_change", "character": dead[0], "alive": True}
+    last = game.log[game.head].event
+    if last.type in ("character_change", "cure") and (infections := game.sheet(last.character).infections):
+        # Whoever is raised or cured is rid of everything, or they would only die again at the next check.
+        return {"type": "cure", "character": last.character, "disease": infections[0].disease.id}
     who, carer = chance.sample(PARTY, 2)
     # Diseases that leave no lasting immunity, or the party would soon have nothing left to roll for.
     disease = chance.choice([one.id for one in library.starters(system) if one.immunity is False])

@@ -60,5 +60,6 @@ def run():
             while not replaying.done():
                 times.append(once(action))
         print(
-            f"An action during another table's cold replay: median {median(times):.0f} ms, worst {max(times):.0f} ms; {calm:.0f} ms otherwise"
+            f"An action during another table's cold replay: "
+            f"median {median(times):.0f} ms, worst {max(times):.0f} ms; {calm:.0f} ms otherwise"
         )
