@@ -5,7 +5,10 @@ import os
 import sys
 from typing import Any, cast
 
+from django.conf import settings
+from django.contrib.staticfiles import finders
 from django.core.asgi import get_asgi_application
+from servestatic import ServeStaticASGI
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
 _django = get_asgi_application()
@@ -17,11 +20,17 @@ from django.urls import path, re_path  # noqa: E402
 from campaign.gate import Gate  # noqa: E402
 from campaign.live.sockets import LiveSocket, Nowhere  # noqa: E402
 
+# In front of Django rather than as middleware, where being async would cost every action two changes of thread.
+_http = ServeStaticASGI(_django)
+for _finder in cast("Any", finders.get_finders()):
+    for _storage in _finder.storages.values():
+        _http.add_files(_storage.location, settings.STATIC_URL)
+
 socket_routes: list[Any] = [
     path("c/<slug:campaign_id>/live/<slug:page>", cast("Any", LiveSocket.as_asgi()), name="live"),
     re_path("", cast("Any", Nowhere.as_asgi()), name="nowhere"),
 ]
-application = Gate(ProtocolTypeRouter({"http": _django, "websocket": AuthMiddlewareStack(URLRouter(socket_routes))}))
+application = Gate(ProtocolTypeRouter({"http": _http, "websocket": AuthMiddlewareStack(URLRouter(socket_routes))}))
 
 # While one table's long replay holds the interpreter, another's action waits this long at each turn.
 sys.setswitchinterval(0.0005)

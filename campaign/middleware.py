@@ -14,6 +14,8 @@ POLICY = (
 
 
 class PageMiddleware:
+    """Sync only and innermost, which has Django run all the middleware in one thread, without a hop for each."""
+
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 

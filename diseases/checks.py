@@ -47,11 +47,14 @@ class Check(Struct, frozen=True, gc=False):
     def key(self) -> str:
         """Names the check by what it is, so that its roll finds it again after a repair."""
         disease = self.about.disease.id if self.about else ""
-        return f"{self.character}/{disease}/{self.kind}/{self.dice}/{self.occasion}"
+        return f"{self.character}/{disease}/{self.kind}/{dice.spell(self.dice)}/{self.occasion}"
 
     @property
     def modifier(self) -> float:
-        return sum([value for _, value in self.terms])
+        total: float = 0
+        for _, value in self.terms:
+            total += value
+        return total
 
     @property
     def hidden(self) -> bool:

@@ -22,7 +22,7 @@ class Dice(Struct, frozen=True, gc=False, cache_hash=True):
     constant: float = 0
 
     def __str__(self) -> str:
-        return _text(self)
+        return spell(self)
 
     @property
     def highest(self) -> float:
@@ -41,7 +41,7 @@ D20 = Dice(1, 20)
 
 
 @lru_cache(1024)
-def _text(dice: Dice) -> str:
+def spell(dice: Dice) -> str:
     if not dice.count:
         return f"{dice.constant:g}"
     return f"{dice.count}d{dice.sides}" + (f"{dice.constant:+g}" if dice.constant else "")

@@ -3,8 +3,6 @@
 A rule system adds its own fields by subclassing these.
 """
 
-from collections.abc import Iterator
-from dataclasses import fields
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -99,11 +97,9 @@ class Named(Happening):
 class Trait(Happening):
     """An event whose fields are written onto a character."""
 
-    def given(self) -> Iterator[tuple[str, Any]]:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if value is not None and field.name not in ("type", "before", "id", "character"):
-                yield field.name, value
+    def given(self) -> dict[str, Any]:
+        traits = self.__dataclass_fields__.keys() - {"type", "before", "id", "character"}
+        return {name: value for name in traits if (value := getattr(self, name)) is not None}
 
 
 @schema
@@ -126,7 +122,7 @@ class CharacterChange(Trait):
     retired: bool | None = Field(default=None, title="Retired from play")
 
     def __post_init__(self) -> None:
-        if not any(self.given()):
+        if not self.given():
             raise ValueError("give at least one field to change")
 
     def names(self) -> tuple[str, ...]:
@@ -303,6 +299,7 @@ class GameNight(Happening):
 
 
 Face = Annotated[int, Field(ge=0, le=MOST_SIDES)]  # Whether it is on the die is for its check to say.
+Faces = Annotated[tuple[Face, ...], Field(min_length=1, max_length=MOST_DICE, json_schema_extra={"format": "faces"})]
 
 
 @schema
@@ -311,16 +308,13 @@ class Roll(Event):
 
     type: Literal["roll"] = "roll"
     check: Annotated[str, Field(max_length=200)]
-    dice: Annotated[tuple[Face, ...], Field(min_length=1, max_length=MOST_DICE)] | None = Field(
-        default=None, description="Each face that came up.", json_schema_extra={"format": "faces"}
-    )
-    total: Half | None = Field(default=None, description="If your table rolls its own way: what your dice came to.")
-    edge: Literal["advantage", "disadvantage"] | None = Field(default=None, title="Roll two d20, with")
-    bonus: Half | None = Field(default=None, title="Bonus or penalty")
-    note: Line | None = Field(default=None, title="What for")
-    reroll: bool | None = Field(
-        default=None, description="Replaces the roller's latest roll, if the house rules allow."
-    )
+    # Plain defaults, unlike other events', since msgspec reads this class too.
+    dice: Annotated[Faces | None, Field(description="Each face that came up.")] = None
+    total: Annotated[Half | None, Field(description="If your table rolls its own way: what your dice came to.")] = None
+    edge: Annotated[Literal["advantage", "disadvantage"] | None, Field(title="Roll two d20, with")] = None
+    bonus: Annotated[Half | None, Field(title="Bonus or penalty")] = None
+    note: Annotated[Line | None, Field(title="What for")] = None
+    reroll: Annotated[bool | None, Field(description="Replaces the roller's latest roll, by house rule.")] = None
 
     def __post_init__(self) -> None:
         if self.dice is not None and self.total is not None:

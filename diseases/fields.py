@@ -138,7 +138,10 @@ Whole = Annotated[int, Field(ge=-halves.LARGEST, le=halves.LARGEST)]
 Natural = Annotated[int, Field(ge=0, le=halves.LARGEST)]
 Positive = Annotated[int, Field(ge=1, le=halves.LARGEST)]
 Half = Annotated[
-    float, _typed(halves.parse), PlainSerializer(lambda number: number), _shown(["number", "string"], "half", "1½")
+    int | float,
+    _typed(halves.parse),
+    PlainSerializer(lambda number: number),
+    _shown(["number", "string"], "half", "1½"),
 ]
 RolledDice = Annotated[dice.Dice, _typed(dice.parse), PlainSerializer(str), _shown("string", "dice", "2d6-3")]
 Amount = Annotated[

@@ -124,19 +124,19 @@ class Forecast:
                 if sheet.id == self.patient and not (sheet.alive and sheet.infections) and not (exposing and left):
                     self.ended[now, sheet.alive, sheet.illnesses > 0] += chance
                     continue
-                for stepped, branch in self._branches(partial(self._step, scene, sheet, left, now, None)):
-                    if stepped is None:
-                        through[sheet] += chance
+                for (after, rest, then), branch in self._branches(partial(self._step, scene, sheet, left, now, None)):
+                    if rest is None:
+                        through[after] += chance
                     else:
-                        pending[stepped[2]][stepped[0], stepped[1]] += chance * branch
+                        pending[then][after, rest] += chance * branch
         return through
 
     def _step(
         self, scene: Scene, sheet: Sheet, tasks: steps.Tasks, now: int, carer: Any, answer: Callable[[Check], Verdict]
-    ) -> Any:
+    ) -> tuple[Sheet, steps.Tasks | None, int]:
         turn = Turn(scene, now, answer, carer)
-        stepped = steps.step(self.system, sheet, tasks, turn)
-        return stepped and (_forget_immunity(stepped[0] or sheet), stepped[1], turn.now)
+        after, left = steps.step(self.system, sheet, tasks, turn)
+        return _forget_immunity(after or sheet), left, turn.now
 
     def _branches(self, run: Callable[[Callable[[Check], Verdict]], T]) -> Iterator[tuple[T, float]]:
         """Run a step once for each combination of verdicts that its checks can have."""

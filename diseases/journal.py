@@ -82,17 +82,17 @@ class Journal(Struct, frozen=True):
     seen_rolls: Mapping[str, int] = {}  # By character: how many checks that players know of were answered.
 
 
-def changes_between(before: Sheet, after: Sheet, at: int) -> list[Change]:
-    changes = []
-    if before.infections is not after.infections:
-        remaining = list(after.infections)
-        for old in before.infections:
-            # Infections keep their order, and new ones come last.
-            same = remaining and remaining[0].origin == old.origin and remaining[0].disease is old.disease
-            new = remaining.pop(0) if same else None
-            if new is None or new.stage != old.stage or new.named != old.named:
-                changes.append(Change(after.id, at, old, new, after.alive))
-        changes += [Change(after.id, at, None, new, after.alive) for new in remaining]
-    if before.alive != after.alive:
-        changes.append(Change(after.id, at, None, None, after.alive))
-    return changes
+def changes_between(before: Sheet, after: Sheet, at: int) -> tuple[Change, ...]:
+    changes: tuple[Change, ...] = ()
+    who, alive, remaining = after.id, after.alive, after.infections
+    for old in before.infections:
+        # Infections keep their order, and new ones come last.
+        if remaining and (new := remaining[0]).origin == old.origin and new.disease is old.disease:
+            remaining = remaining[1:]
+            if new.stage != old.stage or new.named != old.named:
+                changes += (Change(who, at, old, new, alive),)
+        else:
+            changes += (Change(who, at, old, None, alive),)
+    for new in remaining:
+        changes += (Change(who, at, None, new, alive),)
+    return changes if before.alive == alive else (*changes, Change(who, at, None, None, alive))

@@ -13,10 +13,10 @@ from rpds import List, Queue
 
 from diseases import events, steps, vocabulary
 from diseases.checks import Check, Result, Verdict
-from diseases.journal import Journal, changes_between
+from diseases.journal import Change, Journal, changes_between
 from diseases.refusals import Invalid
 from diseases.scenes import Scene, set_scene
-from diseases.sheets import Profile, Sheet
+from diseases.sheets import Profile
 from diseases.state import Journey, State, Stop, first
 from diseases.story import Story
 from diseases.system import AnySystem
@@ -46,7 +46,8 @@ class Replay:
         self.sheets, self.queues, self.stops = dict(state.sheets), dict(state.queues), dict(state.stops)
         self.meanings, self.changes = journal.meanings.copy(), journal.changes.copy()
         self.courses, self.seen_rolls = dict(journal.courses), dict(journal.seen_rolls)
-        self.cause = 0
+        # Of the step in hand: the roll or event that its changes are put down to, and its rolls that players see.
+        self.cause = self.answered = 0
 
     def checkpoint(self, position: int) -> Checkpoint:
         state = State(
@@ -98,7 +99,7 @@ class Replay:
         return True
 
     def _character_change(self, scene: Scene) -> bool:
-        who, given = scene.event.character, dict(scene.event.given())
+        who, given = scene.event.character, scene.event.given()
         if not scene.cast:
             return False
         if at_once := {name: given[name] for name in steps.PROFILE & given.keys()}:
@@ -131,12 +132,16 @@ class Replay:
         if self.journey and isinstance(log[log[scene.seq].action].event, events.Plan | events.Continue):
             journey = replace(self.journey, done=self.journey.done + scene.end - scene.start)
             self.journey = journey if journey.left > 0 else None
-        tasks = (scene.event,)
+        queues, system = self.queues, self.system
         for who, sheet in self.sheets.items():
-            if who in self.queues:
-                self.queues[who] = self.queues[who].enqueue(scene)
-            elif sheet.infections and sheet.stopped is None and not self._work(who, scene, tasks, scene.start):
-                self.queues[who] = Queue([scene])
+            if who in queues:
+                queues[who] = queues[who].enqueue(scene)
+            elif sheet.infections and sheet.stopped is None:
+                moment = system.due(sheet, scene, scene.start)
+                if moment is None or moment > scene.end:  # As is usual, so it pays to know it without a step.
+                    self.sheets[who] = system.spend(sheet, scene)
+                elif not self._work(who, scene, (), scene.start):
+                    queues[who] = Queue([scene])
         return True
 
     def _deliver(self, scene: Scene) -> bool:
@@ -147,16 +152,17 @@ class Replay:
             return False
         if isinstance(event, events.Care) and len(scene.cast) < len(event.names()):
             return False
-        finished: Collection[str]
+        queues = self.queues
         if isinstance(event, _TOGETHER):
-            finished = self._begin(scene) if self.queues.keys().isdisjoint(scene.cast) else ()
-        else:
-            tasks = steps.tasks_of(self.system, scene)
-            finished = {w for w in scene.cast if w not in self.queues and self._work(w, scene, tasks, scene.start)}
-        if len(finished) < len(scene.cast):
+            finished = self._begin(scene) if queues.keys().isdisjoint(scene.cast) else ()
             for who in scene.cast:
                 if who not in finished:
-                    self.queues[who] = self.queues.get(who, _NOTHING).enqueue(scene)
+                    queues[who] = queues.get(who, _NOTHING).enqueue(scene)
+        else:
+            tasks = steps.tasks_of(self.system, scene)
+            for who in scene.cast:
+                if who in queues or not self._work(who, scene, tasks, scene.start):
+                    queues[who] = queues.get(who, _NOTHING).enqueue(scene)
         return True
 
     # Characters who wait
@@ -203,48 +209,49 @@ class Replay:
 
     def _work(self, who: str, scene: Scene, tasks: steps.Tasks, now: int) -> bool:
         """Play a character's steps to the end of a scene, or else stop them at an open check."""
-        sheet, event = self.sheets[who], scene.event
-        carer = self.sheets[event.carer] if isinstance(event, events.Care) and event.carer else None
-        turn = Turn(scene, now, self._answer, carer)
+        system, sheet, turn = self.system, self.sheets[who], Turn(scene, now, self._answer)
+        if isinstance(scene.event, events.Care) and scene.event.carer:
+            turn.carer = self.sheets[scene.event.carer]
         while True:
-            self.cause, seen_rolls = scene.seq, self.seen_rolls.get(who, 0)
+            self.cause, self.answered = scene.seq, 0
             try:
-                stepped = steps.step(self.system, sheet, tasks, turn)
+                after, left = steps.step(system, sheet, tasks, turn)
             except NoRoll as stopped:
-                # The step will be run again, and its earlier rolls counted again.
-                answered, self.seen_rolls[who] = self.seen_rolls.get(who, 0) - seen_rolls, seen_rolls
-                self.stops[who] = Stop(stopped.args[0], tasks, now, answered)
+                self.stops[who] = Stop(stopped.args[0], tasks, now, self.answered)
                 return False
-            if stepped is None:
+            if left is None:
+                self.sheets[who] = after or sheet
                 return True
-            (after, tasks), now = stepped, turn.now
+            tasks, now = left, turn.now
+            if self.answered:
+                self.seen_rolls[who] = self.seen_rolls.get(who, 0) + self.answered
             if after is None:
                 self._unused(scene)
             elif after is not sheet:
-                self._record(sheet, after, now)
+                if changes := changes_between(sheet, after, now):
+                    self._record(who, changes)
                 sheet = self.sheets[who] = after
 
     def _answer(self, check: Check) -> Verdict:
-        seq = self.story.roll_for(check.key, check.event)
+        story = self.story
+        seq = story.roll_for(check.key, check.event)
         if seq is None:
             raise NoRoll(check)
-        result = Result.of(check, self.story.event(seq))
+        result = Result.of(check, story.event(seq))
         self.meanings.put(seq, result)
         if seq > self.read:
             self.read = seq
-        if not check.hidden:
-            self.seen_rolls[check.character] = self.seen_rolls.get(check.character, 0) + 1
+        self.answered += not check.hidden
         if check.kind != "period":
             self.cause = seq
         return result.verdict
 
-    def _record(self, before: Sheet, after: Sheet, now: int) -> None:
-        if changes := changes_between(before, after, now):
-            self.changes.put(self.cause, (*(self.changes.get(self.cause) or ()), *changes))
-            course = self.courses.get(after.id, _NO_CHANGES)
-            for change in changes:
-                course = course.push_front(change)
-            self.courses[after.id] = course
+    def _record(self, who: str, changes: tuple[Change, ...]) -> None:
+        self.changes.put(self.cause, (self.changes.get(self.cause) or ()) + changes)
+        course = self.courses.get(who, _NO_CHANGES)
+        for change in changes:
+            course = course.push_front(change)
+        self.courses[who] = course
 
 
 _TOGETHER = (events.Contact, events.Care)

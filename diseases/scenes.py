@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from diseases.events import Disease, Happening, Passing, Rest, Time
+from diseases.events import Disease, Happening, Passing, Rest
 
 
 class Scene(Struct, frozen=True, gc=False):
@@ -32,11 +32,11 @@ def set_scene(
     library: Mapping[str, Disease],
     everyone: Collection[str],
 ) -> Scene:
+    names = event.names()
     if not isinstance(event, Passing):
-        cast = tuple([who for who in event.names() if who in everyone])
+        cast = tuple(filter(everyone.__contains__, names))
         return Scene(seq, order, event, clock, clock, settings, library, everyone, cast)
-    named = frozenset(names) if (names := event.names()) else ()
-    resting = (named or everyone) if isinstance(event, Rest) else ()
-    strenuous = named if isinstance(event, Time) else ()
+    named = frozenset(names) if len(names) > 8 else names
+    resting, strenuous = (named or everyone, ()) if type(event) is Rest else ((), named)
     end = clock + event.duration.seconds
     return Scene(seq, order, event, clock, end, settings, library, everyone, everyone, resting, strenuous)

@@ -63,12 +63,27 @@ class Sheet(Struct, frozen=True, kw_only=True, gc=False):
         return found
 
     def is_immune(self, disease: str, now: int) -> bool:
-        return disease in self.immune or any(one.disease == disease and one.holds(now) for one in self.immunities)
+        for immunity in self.immunities:
+            if immunity.disease == disease and immunity.holds(now):
+                return True
+        return disease in self.immune
+
+    def soonest(self) -> Any:
+        """The infection that is `due` first, in a system whose infections keep timers. The oldest wins a tie."""
+        found = self.infections[0]
+        for infection in self.infections:
+            if infection is not found and infection.due < found.due:
+                found = infection
+        return found
 
     def swap(self, old: Infection, new: Infection | None) -> Self:
         """The sheet with one infection replaced or, given None, removed."""
         infections = self.infections
-        index = infections.index(old)
+        if len(infections) == 1:
+            return replace(self, infections=() if new is None else (new,))
+        index = 0
+        while infections[index] is not old:
+            index += 1
         middle = () if new is None else (new,)
         return replace(self, infections=infections[:index] + middle + infections[index + 1 :])
 

@@ -19,30 +19,30 @@ Tasks = tuple[Any, ...]
 PROFILE = frozenset(Profile.__struct_fields__)
 
 
-def step(system: AnySystem, sheet: Sheet, tasks: Tasks, turn: Turn) -> tuple[Sheet | None, Tasks] | None:
-    """Play what is due, or else the next task. Gives None at the end, and no sheet for an unused event."""
+def step(system: AnySystem, sheet: Sheet, tasks: Tasks, turn: Turn) -> tuple[Sheet | None, Tasks | None]:
+    """Play what is due, or else the next task, and give the sheet and the tasks that are left.
+
+    An unused event gives no sheet. The end of the scene gives None for the tasks.
+    """
     after: Sheet | None
-    running = sheet.infections and sheet.stopped is None
-    moment = system.due(sheet, turn.scene, turn.now) if running else None
-    if moment is not None and moment <= turn.scene.end:
+    scene, running = turn.scene, sheet.infections and sheet.stopped is None
+    if running and (moment := system.due(sheet, scene, turn.now)) is not None and moment <= scene.end:
         turn.now = moment
         after = system.tick(sheet, turn)
     elif tasks:
         task, tasks = tasks[0], tasks[1:]
-        play = _expose if isinstance(task, Infection) else _PLAY.get(task.type, _own)
+        play = _expose if type(task) is system.infection_class else _PLAY.get(task.type, _own)
         after = play(system, sheet, task, turn)
     else:
-        return None
-    if after is not None and after.infections is not sheet.infections:
-        after = _notice(system, after)
-    return after, tasks
+        return system.spend(sheet, scene) if running and scene.end > scene.start else sheet, None
+    return after and _notice(system, after), tasks
 
 
 def tasks_of(system: AnySystem, scene: Scene) -> Tasks:
     event = scene.event
-    if isinstance(event, events.Exposure):
+    if event.type == "exposure":
         return (system.infection_class(disease=scene.library[event.disease], origin=scene.seq, named=not event.secret),)
-    return (event,)
+    return () if scene.end > scene.start else (event,)
 
 
 def doses(system: AnySystem, scene: Scene, members: Sequence[Sheet]) -> Mapping[str, Tasks]:
@@ -57,7 +57,7 @@ def doses(system: AnySystem, scene: Scene, members: Sequence[Sheet]) -> Mapping[
                 if len(carriers) < 2:
                     carriers.add(member.id)
                     carried.append((member.id, infection))
-    return {member.id: _doses_for(system, scene, member.id, carried) for member in members}
+    return {member.id: _doses_for(system, scene, member.id, carried) if carried else () for member in members}
 
 
 def _doses_for(system: AnySystem, scene: Scene, who: str, carried: list[tuple[str, Infection]]) -> Tasks:
@@ -73,7 +73,7 @@ def _doses_for(system: AnySystem, scene: Scene, who: str, carried: list[tuple[st
 
 
 def write_traits(sheet: Sheet, event: events.Trait) -> Sheet:
-    traits = {name: value for name, value in event.given() if name not in PROFILE}
+    traits = {name: value for name, value in event.given().items() if name not in PROFILE}
     return replace(sheet, **traits | {"scores": sheet.scores.update(traits.get("scores", {}))})
 
 
@@ -97,10 +97,6 @@ def _expose(system: AnySystem, sheet: Sheet, dose: Infection, turn: Turn) -> She
         return sheet
     exposed: Sheet = system.expose(sheet, dose, turn)
     return exposed
-
-
-def _spend(system: AnySystem, sheet: Sheet, _event: events.Passing, turn: Turn) -> Sheet:
-    return system.spend(sheet, turn.scene) if sheet.infections and sheet.stopped is None else sheet
 
 
 def _cure(system: AnySystem, sheet: Sheet, event: events.Cure, turn: Turn) -> Sheet | None:
@@ -137,7 +133,7 @@ def _change(system: AnySystem, sheet: Sheet, event: events.CharacterChange, turn
     after = replace(after, stopped=None, infections=postponed)
     for infection in postponed:
         stages = system.stages(infection.disease)[: infection.stage]
-        if stages and stages[-1].fatal and infection in after.infections:
+        if stages and stages[-1].fatal:
             survivable = max((n for n, stage in enumerate(stages, 1) if not stage.fatal), default=0)
             if survivable:
                 after = system.set_stage(after, infection, survivable, turn)
@@ -153,8 +149,6 @@ def _own(system: AnySystem, sheet: Sheet, event: events.Event, turn: Turn) -> Sh
 
 
 _PLAY: dict[str, Callable[[AnySystem, Sheet, Any, Turn], Sheet | None]] = {
-    "time": _spend,
-    "rest": _spend,
     "cure": _cure,
     "ruling": _rule,
     "character_change": _change,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from diseases import durations
@@ -16,14 +17,11 @@ S = TypeVar("S", bound=Sheet)
 I = TypeVar("I", bound=Infection)  # noqa: E741
 
 
-class Turn:
-    __slots__ = ("answer", "carer", "now", "scene")
-
-    def __init__(self, scene: Scene, now: int, answer: Callable[[Check], Verdict], carer: Any = None) -> None:
-        self.scene = scene
-        self.now = now
-        self.answer = answer
-        self.carer = carer  # The carer's sheet, during a diagnosis or treatment.
+class Turn(Struct, gc=False):
+    scene: Scene
+    now: int
+    answer: Callable[[Check], Verdict]
+    carer: Any = None  # The carer's sheet, during a diagnosis or treatment.
 
     def ask(
         self,

@@ -117,7 +117,7 @@ class Table:
         twin, load = object.__new__(Table), self.system.vocabulary.load
         twin.system, twin.dice, start = self.system, self.dice, Game.start(self.system)
         start.log.extend(
-            Entry(one.seq, one.action, one.author, one.at, load(vocabulary.text_of(vocabulary.dump(one.event))))
+            Entry(one.seq, one.action, one.author, one.at, *load([vocabulary.text_of(vocabulary.dump(one.event))]))
             for one in entries or self.game.log.entries
         )
         twin.game = start.at(len(start.log))

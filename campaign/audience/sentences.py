@@ -98,7 +98,7 @@ def _care(game: Game, event: Any) -> str:
 
 def character_change(game: Game, event: events.CharacterChange) -> str:
     who = game.name(event.character)
-    fields = {name: value for name, value in vocabulary.dump(event).items() if name in dict(event.given())}
+    fields = {name: value for name, value in vocabulary.dump(event).items() if name in event.given()}
     for flag, (yes, no) in {
         "alive": ("is brought back to life", "is recorded as dead"),
         "retired": ("retires from play", "returns to play"),

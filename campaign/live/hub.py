@@ -5,12 +5,13 @@ A channel for every socket would cost a message, a thread hop and a render for e
 
 import asyncio
 import logging
-from collections.abc import Collection
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.utils import timezone
 
 from campaign.failures import explain
@@ -21,6 +22,9 @@ from campaign.pages.live_pages import Audience
 
 HEARTBEAT = 3.0  # Seconds between checks for anything that no notice told of.
 logger = logging.getLogger(__name__)
+T = TypeVar("T")
+# Enough that the rooms which wait on a long replay leave threads for the others.
+_threads = ThreadPoolExecutor(16, "live")
 
 
 class Pass(NamedTuple):
@@ -59,7 +63,7 @@ class Room:
         while self._stale:
             self._stale, watchers = False, list(self.watchers)
             try:
-                pages = await _in_thread(self._render)(watchers)
+                pages = await _in_thread(self._render, watchers)
             except Exception:
                 self.version = None  # So that the next heartbeat tries again.
                 logger.exception("Could not refresh a campaign's pages")
@@ -128,7 +132,7 @@ class Hub:
             await asyncio.sleep(HEARTBEAT)
             rooms = [(room, [watcher.admitted for watcher in room.watchers]) for room in self.rooms.values()]
             try:
-                for room in await _in_thread(_out_of_date)(rooms):
+                for room in await _in_thread(_out_of_date, rooms):
                     room.look_again()
             except Exception as error:
                 logger.warning("The heartbeat failed: %r", error)
@@ -137,9 +141,16 @@ class Hub:
 _VERSION = ("hash", "archived", "name")
 
 
-def _in_thread(function: Any) -> Any:
-    # Left thread-sensitive, every campaign's work would queue on one thread.
-    return database_sync_to_async(function, thread_sensitive=False)
+async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
+    def run() -> T:
+        try:
+            return work(*arguments)
+        finally:
+            # PostgreSQL's connection goes back to its pool. SQLite's is kept: opening one costs as much as a render.
+            if connection.vendor != "sqlite":
+                connection.close()
+
+    return await asyncio.get_running_loop().run_in_executor(_threads, run)
 
 
 def _page(campaign: Campaign, audience: Audience) -> str | None:

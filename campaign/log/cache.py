@@ -2,9 +2,11 @@
 
 import threading
 from bisect import bisect_right
+from contextlib import suppress
+from sys import intern
 
 from cachetools import LRUCache
-from pydantic import ValidationError
+from django.db import connection
 
 from campaign.log import chain
 from campaign.models import Campaign, Event
@@ -16,6 +18,7 @@ from diseases.log import Entry
 CAPACITY = 200_000
 OVERHEAD = 100
 PAST_VIEWS = 4
+BATCH = 10_000
 
 
 class Damaged(Exception):
@@ -52,20 +55,13 @@ class Kept:
 
     def _catch_up(self, campaign: Campaign) -> None:
         game, hash_ = self.latest
-        stored = Event.objects.filter(campaign=campaign)
-        if game.head and not stored.filter(seq=game.head, hash=hash_).exists():
+        if game.head and not Event.objects.filter(campaign=campaign, seq=game.head, hash=hash_).exists():
             # The database has been restored from a backup.
             game, self._past, self._first_results = Game.start(campaign.system), (), {}
             self.latest = game, ""
         if campaign.head <= game.head:
             return
-        new = stored.filter(seq__gt=game.head, seq__lte=campaign.head).order_by("seq")
-        rows = new.values_list("seq", "action", "author", "at", "body").iterator(5000)
-        load = campaign.system.vocabulary.load
-        try:
-            entries = [Entry(seq, action, author, at, load(body)) for seq, action, author, at, body in rows]
-        except ValidationError:
-            entries = []
+        entries = _read(campaign, after=game.head)
         if len(entries) != campaign.head - game.head:
             fault = chain.first_fault(campaign, chain.rows_of(campaign)) or "An event cannot be read."
             raise Damaged(f"This campaign's log is damaged. {fault} Restore it from a backup.")
@@ -97,6 +93,18 @@ class Kept:
                 return game.result(seq)
             self._first_results[seq] = self.at(game, repair - 1).result(seq)
         return self._first_results[seq]
+
+
+def _read(campaign: Campaign, after: int) -> list[Entry]:
+    """The stored events up to the campaign's head, or as many as can be read."""
+    stored = Event.objects.filter(campaign=campaign, seq__gt=after, seq__lte=campaign.head).order_by("seq")
+    entries: list[Entry] = []
+    with connection.cursor() as cursor, suppress(ValueError):
+        cursor.execute(*stored.values_list("seq", "action", "author", "at", "body").query.sql_with_params())
+        while rows := cursor.fetchmany(BATCH):
+            seqs, actions, authors, times, bodies = zip(*rows, strict=True)
+            entries += map(Entry, seqs, actions, map(intern, authors), times, campaign.system.vocabulary.load(bodies))
+    return entries
 
 
 _lock = threading.Lock()

@@ -63,7 +63,7 @@ def _course(game: Game, who: str) -> View:
         "courses": [
             charts.course(game, who, one, changes) if one.named else None for one in player.seen(game.sheet(who))
         ],
-        "changes": [(one.at, phrases.changed(game, one, to_players=True)) for one in reversed(changes)],
+        "changes": [(one.at, phrases.changed(game, one, to_players=True)) for one in changes[::-1][:RECENT_SHOWN]],
     }
 
 

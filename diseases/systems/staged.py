@@ -86,7 +86,7 @@ class Infection(sheets.Infection, frozen=True, kw_only=True):
 
     @property
     def due(self) -> int:
-        return self.next_save if self.stage_ends is None else min(self.next_save, self.stage_ends)
+        return self.next_save if self.stage_ends is None or self.next_save < self.stage_ends else self.stage_ends
 
 
 class Sheet(sheets.Sheet, frozen=True, kw_only=True):
@@ -159,10 +159,11 @@ class Staged(System[Sheet, Infection]):
         return sheet.catch(replace(dose, next_save=onset))
 
     def due(self, sheet: Sheet, scene: Scene, now: int) -> int:
-        return min([infection.due for infection in sheet.infections])
+        due: int = sheet.soonest().due
+        return due
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
-        infection = next(one for one in sheet.infections if one.due == turn.now)
+        infection = sheet.soonest()
         if not infection.stage:
             return self._onset(sheet, infection, turn)
         if infection.stage_ends == turn.now:

@@ -133,10 +133,13 @@ def _treatment(total: float, _faces: int, _target: None) -> Verdict:
 
 
 def _terms(roller: Sheet, settings: WoundsSettings, *scores: str) -> Terms:
-    terms = [(SCORES[name], roller.score(name)) for name in scores]
-    if worst := max([roller.wound, *[infection.stage for infection in roller.infections]]):
-        terms.append(("impairment", settings.impairment[min(worst, CRITICAL) - 1]))
-    return tuple(terms)
+    terms: Terms = ()
+    for name in scores:
+        terms += ((SCORES[name], roller.score(name)),)
+    worst = roller.wound
+    for infection in roller.infections:
+        worst = infection.stage if infection.stage > worst else worst
+    return (*terms, ("impairment", settings.impairment[worst - 1])) if worst else terms
 
 
 def _new_watch(infection: Infection, now: int, stage: int) -> Infection:
@@ -167,10 +170,11 @@ class Wounds(System[Sheet, Infection]):
         return sheet.catch(replace(dose, due=symptoms))
 
     def due(self, sheet: Sheet, scene: Scene, now: int) -> int:
-        return min([infection.due for infection in sheet.infections])
+        due: int = sheet.soonest().due
+        return due
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
-        infection, scene = next(one for one in sheet.infections if one.due == turn.now), turn.scene
+        infection, scene = sheet.soonest(), turn.scene
         if not infection.stage:
             return sheet.swap(infection, _new_watch(infection, turn.now, LIGHT))
         terms, spent = _terms(sheet, scene.settings, "st"), self._spent(sheet, infection, scene)
