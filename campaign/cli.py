@@ -3,6 +3,7 @@
 import os
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 
 import django
 from django.core.management import execute_from_command_line, load_command_class
@@ -12,6 +13,8 @@ COMMANDS = ("serve", "demo", "link", "token", "verify", "export", "import", "bac
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name that the console cannot show is no reason to stop.
     if sys.argv[1:] == ["--version"]:
         print(version("plaguebook"))
     elif sys.argv[1:] in ([], ["-h"], ["--help"]):

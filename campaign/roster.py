@@ -15,6 +15,7 @@ from diseases.refusals import Invalid
 
 SEPARATORS = ",;\t|"
 _ALIASES = {"character": "name", "character-name": "name", "auto": "auto-roll", "autoroll": "auto-roll"}
+_TOTALS = ("total", "totals", "grand-total", "sum", "average")
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x"), "true") | dict.fromkeys(("no", "n", "false", "0"), "false")
 
 
@@ -44,6 +45,10 @@ def read(game: Game, text: str) -> Roster:
                 raise Invalid("it has more cells than the header. Put quotes round a cell with a separator in it.")
             cells = {known[h].name: _cell(game, known[h], c) for h, c in zip(headings, row, strict=False) if h in known}
             character: Any = forms.event(game.system, "character", cells)
+            if character.id in _TOTALS or character.name.startswith("```"):
+                raise Invalid(
+                    f"“{character.name}” does not look like a character. Remove the row, or add them by hand."
+                )
             admission.check_before(game, character)
             if (first := found.setdefault(character.id, (number, character))[0]) != number:
                 raise Invalid(f"{character.name} is also on row {first}. Give each their own name, or an id column.")
@@ -109,7 +114,8 @@ def _cell(game: Game, control: forms.Control, cell: str) -> str | list[str]:
         if re.fullmatch(r"[+-]?[0-9]{1,3}[.,][0-9]{3}", cell):
             raise Invalid(f"{control.name}: “{cell}” could be thousands or a decimal. Write it without the separator.")
         try:
-            return str(halves.parse(cell))
+            scientific = re.fullmatch(r"[+-]?[0-9.]+[Ee][+-]?[0-9]{1,2}", cell)
+            return str(halves.parse(float(cell) if scientific else cell))
         except ValueError as error:
             raise Invalid(f"{control.name}: {error}.") from None
     return cell

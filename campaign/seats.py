@@ -84,13 +84,13 @@ def renew(guest: Seat) -> str:
         raise Invalid(f"{guest.name} signs in with a password, and needs no link.")
     key, guest.digest = accounts.new_key()
     guest.save()
-    announce(guest.campaign_id)
+    announce(guest.campaign_id, seats_changed=True)
     return key
 
 
 def revoke(guest: Seat) -> None:
     guest.delete()
-    announce(guest.campaign_id)
+    announce(guest.campaign_id, seats_changed=True)
 
 
 def campaigns_of(user: Any) -> list[Campaign]:

@@ -1,13 +1,18 @@
 """Text files that people upload."""
 
-import charset_normalizer
+import ftfy
 
 from diseases.refusals import Invalid
 
+_NOT_TEXT = "That is not a text file. From a spreadsheet, choose “Save as” and “CSV UTF-8”."
+
 
 def text(data: bytes) -> str:
-    # The encodings in which editors and spreadsheets save, with a limit so lax that none is thought too odd.
-    guess = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if guess is None or "\0" in str(guess):
-        raise Invalid("That is not a text file. From a spreadsheet, choose “Save as” and “CSV UTF-8”.")
-    return str(guess).removeprefix("\ufeff")
+    """UTF-8 or UTF-16, or else the Western encoding in which Excel saves CSV."""
+    try:
+        decoded, _encoding = ftfy.guess_bytes(data)
+    except UnicodeDecodeError:
+        raise Invalid(_NOT_TEXT) from None
+    if "\0" in decoded:
+        raise Invalid(_NOT_TEXT)
+    return decoded.removeprefix("\ufeff").replace("\N{NO-BREAK SPACE}", " ").replace("\r\n", "\n").replace("\r", "\n")

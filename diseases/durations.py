@@ -101,6 +101,7 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
+@lru_cache(4096)
 def clock(time: int) -> str:
     day, rest = divmod(time + MORNING, DAY)
     return f"Day {day + 1}, {rest // HOUR:02}:{rest % HOUR // MINUTE:02}"

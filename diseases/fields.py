@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
-from pydantic import AfterValidator, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
 from pydantic.dataclasses import dataclass
 
 from diseases import dice, durations, halves
@@ -51,7 +51,7 @@ def schema(cls: type[T]) -> type[T]:
 
 
 def unaccented(text: str) -> str:
-    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
+    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
     return unicodedata.normalize("NFC", "".join(letters))
 
 
@@ -122,6 +122,7 @@ def _as_text(value: Any) -> Any:
     return value.text if isinstance(value, Duration) else value
 
 
+AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Name = Annotated[str, Field(min_length=1, max_length=100, pattern=ONE_LINE), AfterValidator(_filled)]
 Line = Annotated[str, Field(max_length=500, pattern=ONE_LINE), AfterValidator(str.strip)]
 Label = Annotated[str, Field(max_length=100, pattern=ONE_LINE), AfterValidator(str.strip)]

@@ -32,6 +32,8 @@ class Log:
         self.authors: set[str] = set()
         self.repairs: list[int] = []
         self.revisions: list[int] = []  # All that rewrite the past: repairs, insertions, second rolls.
+        # How events read under their corrections, so that each repair need not validate them all again.
+        self.readings: dict[tuple[int, bytes], Any] = {}
         self._reach: dict[int, int] = {}
 
     def __len__(self) -> int:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
+from pydantic_core import to_json
 
 from diseases import vocabulary
 from diseases.checks import Key, check_faces
@@ -74,11 +75,16 @@ def _resolve(log: Log, head: int) -> tuple[dict[int, int], dict[int, Event]]:
 
 def _correct(log: Log, seq: int, newest_first: list[Mapping[str, Any]]) -> Any:
     event = log[seq].event
-    for changes in reversed(newest_first):
-        # A correction that only made sense on top of one since undone is passed over.
-        with suppress(Invalid):
-            corrected = vocabulary.corrected(event, changes)
-            if isinstance(corrected, LoggedRoll):
-                check_faces(corrected, Key.of(corrected).dice)
-            event = corrected
-    return event
+    if not newest_first:
+        return event
+    key = seq, to_json(newest_first)
+    if key not in log.readings:
+        for changes in reversed(newest_first):
+            # A correction that only made sense on top of one since undone is passed over.
+            with suppress(Invalid):
+                corrected = vocabulary.corrected(event, changes)
+                if isinstance(corrected, LoggedRoll):
+                    check_faces(corrected, Key.of(corrected).dice)
+                event = corrected
+        log.readings[key] = event
+    return log.readings[key]

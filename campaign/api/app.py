@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, errors
 from ninja.openapi.schema import OpenAPISchema
@@ -25,11 +26,16 @@ _bodies: list[type] = []
 
 class Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> ApiToken | Seat | None:
-        gm_token = ApiToken.objects.select_related("user").filter(digest=accounts.digest(token)).first()
-        if gm_token:
-            return gm_token
-        seat = seats.by_key(token)
-        return seat if seat and not seat.is_gm else None  # A co-GM's link only invites.
+        """The caller's seat at the campaign in the address or, failing that, whatever else their token is."""
+        digest = accounts.digest(token)
+        guest = Q(digest=digest, role__in=(Role.PLAYER, Role.DISPLAY))  # A co-GM's link only invites.
+        campaign_id = request.resolver_match and request.resolver_match.kwargs.get("campaign_id")
+        at_campaign = Seat.objects.select_related("campaign").filter(campaign_id=campaign_id or "")
+        return (
+            next(iter(at_campaign.filter(guest | Q(user__api_tokens__digest=digest))), None)
+            or ApiToken.objects.filter(digest=digest).first()
+            or Seat.objects.filter(guest).first()
+        )
 
 
 def refuse_unknown(request: HttpRequest, parameters: schemas.Parameters) -> None:
@@ -83,9 +89,7 @@ def calling_gm(request: HttpRequest) -> User:
 
 def seat_at(request: HttpRequest, campaign_id: str, roles: Collection[Role]) -> Seat:
     caller = cast("Any", request).auth
-    if isinstance(caller, Seat):
-        return seats.allowed(caller if caller.campaign_id == campaign_id else None, roles)
-    return seats.allowed(seats.find(campaign_id, caller.user, {}), roles)
+    return seats.allowed(caller if isinstance(caller, Seat) and caller.campaign_id == campaign_id else None, roles)
 
 
 @api.exception_handler(errors.AuthenticationError)

@@ -28,7 +28,7 @@ _threads = ThreadPoolExecutor(16, "live")
 
 
 class Pass(NamedTuple):
-    """What let a socket in. Sockets outlive sign-outs and revocations, so it is checked before every push."""
+    """What let a socket in. Sockets outlive sign-outs and revocations, so it is checked again at each heartbeat."""
 
     seat: int
     secret: str  # The digest of the seat's link, or the hash of its GM's password.
@@ -51,19 +51,20 @@ class Room:
         self.watchers: set[Watcher] = set()
         self.version: tuple[Any, ...] | None = None
         self._pages: dict[Audience, str | None] = {}
-        self._stale = False
+        self._stale = self._unchecked = False
         self._task: asyncio.Task[None] | None = None
 
-    def look_again(self) -> None:
-        self._stale = True
+    def look_again(self, *, check_passes: bool = True) -> None:
+        self._stale, self._unchecked = True, self._unchecked or check_passes
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._refresh())
 
     async def _refresh(self) -> None:
         while self._stale:
-            self._stale, watchers = False, list(self.watchers)
+            watchers, check_passes = list(self.watchers), self._unchecked
+            self._stale = self._unchecked = False
             try:
-                pages = await _in_thread(self._render, watchers)
+                pages = await _in_thread(self._render, watchers, check_passes)
             except Exception:
                 self.version = None  # So that the next heartbeat tries again.
                 logger.exception("Could not refresh a campaign's pages")
@@ -71,11 +72,12 @@ class Room:
             for watcher, html in zip(watchers, pages, strict=True):
                 watcher.show(html)
 
-    def _render(self, watchers: list[Watcher]) -> list[str | None]:
+    def _render(self, watchers: list[Watcher], check_passes: bool) -> list[str | None]:
         campaign = Campaign.objects.filter(id=self.campaign_id).first()
         if campaign is None:
             return [None] * len(watchers)
-        valid = _still_valid([watcher.admitted for watcher in watchers])
+        passes = {watcher.admitted for watcher in watchers}
+        valid = _still_valid(passes) if check_passes else passes
         version = tuple(getattr(campaign, field) for field in _VERSION)
         known = self._pages if version == self.version else {}
         audiences = {watcher.audience for watcher in watchers if watcher.admitted in valid}
@@ -123,7 +125,7 @@ class Hub:
                 notice = await layer.receive(channel)
                 for slow in (False, True):
                     if heard := self.rooms.get((notice["campaign"], slow)):
-                        heard.look_again()
+                        heard.look_again(check_passes=notice["seats_changed"])
         finally:
             await layer.group_discard(GROUP, channel)
 

@@ -14,15 +14,15 @@ PATIENCE = 1  # Seconds.
 logger = logging.getLogger(__name__)
 
 
-def announce(campaign_id: str) -> None:
+def announce(campaign_id: str, *, seats_changed: bool = False) -> None:
     try:
-        async_to_sync(_send)(campaign_id)
+        async_to_sync(_send)({"type": "look.again", "campaign": campaign_id, "seats_changed": seats_changed})
     except Exception as error:
         # The change is stored, so it must not be reported as failed. The next heartbeat finds it.
         logger.warning("Could not announce a change: %r", error)
 
 
-async def _send(campaign_id: str) -> None:
+async def _send(notice: dict[str, object]) -> None:
     layer = get_channel_layer()
     assert layer
-    await asyncio.wait_for(layer.group_send(GROUP, {"type": "look.again", "campaign": campaign_id}), PATIENCE)
+    await asyncio.wait_for(layer.group_send(GROUP, notice), PATIENCE)

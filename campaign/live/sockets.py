@@ -49,7 +49,7 @@ class LiveSocket(Nowhere):
         hub.join(self.campaign_id, self)
 
     def show(self, html: str | None) -> None:
-        if html != self._wanted:
+        if self._wanted not in (None, html):  # Once shut out, always shut out.
             self._wanted = html
             self._changed.set()
 

@@ -15,7 +15,7 @@ MOST_LEVELS = 7
 
 class Chart(NamedTuple):
     shapes: list[tuple[str, str]]  # A CSS class and SVG points for each.
-    levels: list[tuple[float, str]]  # Where the labels of the upright axis go.
+    levels: tuple[tuple[float, str], ...]  # Where the labels of the upright axis go.
     start: str
     end: str
 
@@ -46,7 +46,7 @@ def course(game: Game, who: str, infection: Infection, changes: Sequence[Change]
     labelled = range(0, top + 1, 1 + top // MOST_LEVELS)
     levels = [(_y(stage / top), game.system.stage_name(stage) if stage else "None") for stage in labelled]
     shapes = [("wash", _points([(0, 0), *steps, (1, 0)])), ("line", _points(steps))]
-    return Chart(shapes, levels, durations.clock(start), durations.clock(now))
+    return Chart(shapes, tuple(levels), durations.clock(start), durations.clock(now))
 
 
 def stack(
@@ -59,4 +59,6 @@ def stack(
         ceiling = [(x, y + row[column] / top) for (x, y), row in zip(floor, rows, strict=True)]
         shapes.append((name, _points([*ceiling, *reversed(floor)])))
         floor = ceiling
-    return Chart(shapes, [(_y(index / (len(labels) - 1)), label) for index, label in enumerate(labels)], start, end)
+    return Chart(
+        shapes, tuple((_y(index / (len(labels) - 1)), label) for index, label in enumerate(labels)), start, end
+    )

@@ -53,7 +53,7 @@ def logout(request: HttpRequest) -> HttpResponse:
 def _close_old_pages(user: User) -> None:
     """Have each open socket's right to its page checked again."""
     for campaign in seats.campaigns_of(user):
-        announce(campaign.id)
+        announce(campaign.id, seats_changed=True)
 
 
 @require_http_methods(base.BOTH)

@@ -1,5 +1,6 @@
 """What every template can use."""
 
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
@@ -14,12 +15,19 @@ from campaign.pages import charts, forms
 from diseases import dice, durations, halves
 
 
+class ViewEnvironment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        # Views are dicts, which Jinja would search for an attribute first, at the cost of an exception each time.
+        return obj[attribute] if type(obj) is dict and attribute in obj else super().getattr(obj, attribute)
+
+
 def environment(**options: Any) -> Environment:
     options["undefined"] = StrictUndefined
-    jinja = Environment(**options, trim_blocks=True, lstrip_blocks=True)
-    jinja.globals |= {"static": cache(static), "url": url, "htmx_script": htmx_script, "charts": charts}
+    jinja = ViewEnvironment(**options, trim_blocks=True, lstrip_blocks=True)
+    jinja.globals |= {"static": cache(static), "url": url, "htmx_script": htmx_script, "charts": charts, "tuple": tuple}
     jinja.globals |= {"count": durations.count, "disease_name": phrases.disease_name, "sentence": sentences.sentence}
     jinja.filters |= {
+        "remembered": remembered,
         "clock": durations.clock,
         "duration": durations.words,
         "half": halves.show,
@@ -31,6 +39,12 @@ def environment(**options: Any) -> Environment:
         "wall": lambda at: f"{datetime.fromisoformat(at):%Y-%m-%d %H:%M} UTC",
     }
     return jinja
+
+
+@lru_cache(4096)
+def remembered(value: Hashable, macro: Callable[[Any], str]) -> str:
+    """A macro's output for a value. Most of a page is the same from one push to the next."""
+    return macro(value)
 
 
 @lru_cache(4096)

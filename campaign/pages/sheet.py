@@ -8,6 +8,7 @@ from campaign.audience import phrases, player
 from campaign.audience.shapes import View
 from campaign.models import Campaign
 from campaign.pages import charts
+from campaign.pages.environment import url
 from diseases import durations, events
 from diseases.game import Game
 
@@ -22,7 +23,7 @@ def sheet(campaign: Campaign, game: Game, own: tuple[str, ...], query: dict[str,
     tried = player.attempts(game, own) if game.system.has_carers else set()
     for character in state["characters"]:
         offers = player.care_offers(game, own, character["id"])
-        character["offers"] = [offer | {"tried": (offer["type"], character["id"]) in tried} for offer in offers]
+        character["offers"] = [_button(campaign, game, character, offer, tried, len(own) > 1) for offer in offers]
         if character["yours"]:
             character |= _course(game, character["id"])
     latest = next((one for one in history[:RECENT_SHOWN] if one.get("roller") in own), None)
@@ -33,6 +34,22 @@ def sheet(campaign: Campaign, game: Game, own: tuple[str, ...], query: dict[str,
         "may_reroll": latest and game.state.settings.rerolls and _is_rerollable(game, latest),
         "several": len(own) > 1,
     }
+
+
+def _button(
+    campaign: Campaign, game: Game, patient: View, offer: View, tried: set[tuple[str, str]], several: bool
+) -> tuple[object, ...]:
+    """Where a diagnosis or treatment is posted, with what, under which label, and whether it has been tried."""
+    label = f"{'Diagnose' if offer['type'] == 'diagnosis' else 'Treat'} {patient['name']}"
+    if "disease" in offer and len(patient["infections"]) > 1:
+        label += f" for {next(one['name'] for one in patient['infections'] if one['disease'] == offer['disease'])}"
+    label = f"{game.name(offer['carer'])}: {label}" if several else label
+    return (
+        url("declare", campaign.id, offer["type"]),
+        tuple(offer.items()),
+        label,
+        (offer["type"], patient["id"]) in tried,
+    )
 
 
 def _history(game: Game, own: tuple[str, ...]) -> Iterator[View]:

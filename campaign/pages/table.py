@@ -89,5 +89,5 @@ def character(campaign: Campaign, game: Game, _characters: tuple[str, ...], quer
         "checks": [gm.check(game, one) for one in game.checks() if who in (one.character, one.roller)],
         "queued": [sentences.sentence(game, scene.seq) for scene in islice(game.state.queues.get(who, ()), 1, 6)],
         "courses": [charts.course(game, who, one, changes) for one in game.sheet(who).infections],
-        "changes": [(one, phrases.changed(game, one, to_players=False)) for one in reversed(changes)],
+        "changes": [(one.at, phrases.changed(game, one, to_players=False)) for one in reversed(changes)],
     }

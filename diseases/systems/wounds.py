@@ -9,7 +9,7 @@ from pydantic import Field
 from diseases import durations, events, halves, sheets
 from diseases.checks import Terms, Verdict
 from diseases.dice import D6
-from diseases.fields import CharacterId, Delay, DiseaseId, Half, Prose, RolledDice, schema, spelt
+from diseases.fields import AnyCase, CharacterId, Delay, DiseaseId, Half, Prose, RolledDice, schema, spelt
 from diseases.scenes import Scene
 from diseases.system import System
 from diseases.turn import Turn
@@ -57,9 +57,9 @@ class WoundsCharacter(events.Character):
 
 @schema
 class WoundsDisease(events.Disease):
-    infectiousness: Literal["mild", "normal", "high"]
-    virulence: Literal["minor", "normal", "lethal"]
-    rarity: Literal["common", "uncommon", "rare"]
+    infectiousness: Annotated[Literal["mild", "normal", "high"], AnyCase]
+    virulence: Annotated[Literal["minor", "normal", "lethal"], AnyCase]
+    rarity: Annotated[Literal["common", "uncommon", "rare"], AnyCase]
     incubation: Delay
     symptoms: Prose = Field(default="", description="What the player reads.")
 

@@ -38,6 +38,7 @@ def _next_event(table, chance):
         (8, {"type": "cure", "character": who, "disease": disease}),
         (2, {"type": "note", "text": f"On day {game.state.clock // 86400} it rained."}),
         (1 if recent > 40 else 0, {"type": "undo", "event": recent}),
+        (2 if recent > 40 else 0, {"type": "correction", "event": recent, "changes": {"duration": "2h"}}),
     ]
     return chance.choices([event for _, event in choices], [weight for weight, _ in choices])[0]
 

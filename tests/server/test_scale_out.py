@@ -106,7 +106,7 @@ def test_repeated_and_reordered_notices_leave_a_page_as_a_reload_would(hosts, re
     async def notify(campaigns):
         layer = RedisPubSubChannelLayer(hosts=[redis.url])
         for campaign in campaigns:
-            await layer.group_send(GROUP, {"type": "look.again", "campaign": campaign.id})
+            await layer.group_send(GROUP, {"type": "look.again", "campaign": campaign.id, "seats_changed": False})
         await layer.flush()
 
     with hosts[0].gm.watch(both[0], "table") as table:

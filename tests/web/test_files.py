@@ -42,6 +42,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(api, gm, file):
             ["Row 2: scores.resilience", "Row 4:", "Row 5: Bo is also on row 3"],
         ),
         ("Name,Resilence\nAnn,1\n", ["Did you mean “resilience”"]),
+        ("Name,Resilience\nAnn,1\nTotal,1\n", ["Row 3: “Total” does not look like a character"]),
         ("Ann,1\nBo,2\n", ["No header row has a Name column"]),
         ("Name,Resilience\nSmith, John,2\n", ["Row 2: it has more cells"]),
         (b"PK\x03\x04\x00\x00\x14\x00\x08", ["not a text file"]),
@@ -59,6 +60,13 @@ def test_a_roster_is_previewed_first_and_then_undone_as_one(campaign, gm):
     upload(gm, campaign, "roster", "name\nAnn\nBo", confirm=1)
     campaign.post("undo", event=campaign.state()["seq"], whole_action=True)
     assert len(campaign.state()["characters"]) == 2
+
+
+def test_a_disease_file_may_be_in_any_script_and_its_keywords_in_any_case(api, gm):
+    campaign = api.campaign("wounds")
+    file = gm.get(f"{campaign.pages}/library/export?id=cold").text.replace("Cold", "簇彩撑堤").replace("high", "Mild")
+    upload(gm, campaign, "library/import", file, confirm=1)
+    assert {"name": "簇彩撑堤", "infectiousness": "mild"}.items() <= campaign.get("/diseases")[0].items()
 
 
 def test_every_starter_disease_survives_being_written_to_a_file(rules):

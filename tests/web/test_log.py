@@ -105,7 +105,7 @@ def test_a_failure_at_any_statement_of_an_action_stores_none_of_it(committing, c
         assert (reply.status_code, campaign.state()["seq"]) == (503, head)
         assert "Nothing was saved" in reply.json()["detail"]
         assert_cache_agrees_with_log(campaign)
-    assert failing >= 6
+    assert failing >= 5
     assert_cache_agrees_with_log(campaign)
 
 

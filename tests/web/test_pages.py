@@ -145,4 +145,4 @@ def test_the_number_of_queries_does_not_grow_with_the_log(gm, moves):
         "history": queries(lambda: gm.get(f"{campaign.pages}/history")),
         "sheet": queries(lambda: phone.get(f"{campaign.pages}/sheet")),
     }
-    assert counts == {"action": 4, "undo": 4, "state": 2, "table": 3, "history": 3, "sheet": 2}
+    assert counts == {"action": 3, "undo": 3, "state": 1, "table": 3, "history": 3, "sheet": 2}
