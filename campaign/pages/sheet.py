@@ -14,12 +14,13 @@ from diseases.game import Game
 
 RECENT_SHOWN = 8
 ALL_SHOWN = 300
-LONGEST_RUN = 60
+EVENTS_PER_LINE = 4  # How far back to look, since one line can stand for many events.
 
 
 def sheet(campaign: Campaign, game: Game, own: tuple[str, ...], query: dict[str, str]) -> dict[str, Any]:
     state, wanted = player.state(game, own), ALL_SHOWN if "all" in query else RECENT_SHOWN
-    history = list(islice(_history(game, own), wanted + 1))
+    known = list(islice(player.known(game, own, range(game.head, 0, -1)), wanted * EVENTS_PER_LINE))
+    history = list(islice(_history(game, own, known), wanted + 1))
     tried = player.attempts(game, own) if game.system.has_carers else set()
     for character in state["characters"]:
         offers = player.care_offers(game, own, character["id"])
@@ -29,7 +30,7 @@ def sheet(campaign: Campaign, game: Game, own: tuple[str, ...], query: dict[str,
     latest = next((one for one in history[:RECENT_SHOWN] if one.get("roller") in own), None)
     return state | {
         "history": history[:wanted],
-        "more": len(history) > wanted and "all" not in query,
+        "more": "all" not in query and (len(history) > wanted or len(known) == wanted * EVENTS_PER_LINE),
         "latest_roll": latest,
         "may_reroll": latest and game.state.settings.rerolls and _is_rerollable(game, latest),
         "several": len(own) > 1,
@@ -52,17 +53,16 @@ def _button(
     )
 
 
-def _history(game: Game, own: tuple[str, ...]) -> Iterator[View]:
-    """Newest first, with the many steps of a journey run together."""
-    known = player.known(game, own, range(game.head, 0, -1))
-    for is_time, run in groupby(known, lambda seq: _passes_time(game, seq)):
-        while seqs := list(islice(run, LONGEST_RUN if is_time else 1)):
-            if len(seqs) <= 2:
-                yield from (player.item(game, own, seq) for seq in seqs)
-            else:
-                passed = sum(game.story.event(seq).duration.seconds for seq in seqs)
-                text = f"Time passes: {durations.words(passed)}, rests included"
-                yield player.item(game, own, seqs[0]) | {"text": text, "clock": game.time_of(seqs[-1])}
+def _history(game: Game, own: tuple[str, ...], seqs: list[int]) -> Iterator[View]:
+    """With the many steps of a journey run together."""
+    for is_time, group in groupby(seqs, lambda seq: _passes_time(game, seq)):
+        run = list(group)
+        if is_time and len(run) > 2:
+            start = game.time_of(run[-1])
+            passed = sum(game.story.event(seq).duration.seconds for seq in run)
+            yield player.item(game, own, run[0]) | {"text": f"Time passes: {durations.words(passed)}", "clock": start}
+        else:
+            yield from (player.item(game, own, seq) for seq in run)
 
 
 def _passes_time(game: Game, seq: int) -> bool:

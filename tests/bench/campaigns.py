@@ -12,7 +12,7 @@ from tests.tables import Table
 PARTY = ["ann", "bo", "cy", "di", "ed", "flo"]
 
 
-def _next_event(table, chance):
+def _next_event(table, chance, sickly):
     game, system = table.game, table.system
     if game.state.stops:
         return improvising.roll(table, chance)
@@ -22,7 +22,7 @@ def _next_event(table, chance):
     if last.type in ("character_change", "cure") and (infections := game.sheet(last.character).infections):
         # Whoever is raised or cured is rid of everything, or they would only die again at the next check.
         return {"type": "cure", "character": last.character, "disease": infections[0].disease.id}
-    who, carer = chance.sample(PARTY, 2)
+    who, carer = chance.sample(PARTY, 2) if sickly else PARTY[:2]
     # Diseases that leave no lasting immunity, or the party would soon have nothing left to roll for.
     disease = chance.choice([one.id for one in library.starters(system) if one.immunity is False])
     care = [vocabulary.dump(one) for one in system.care(game.sheet(who), carer)] or [
@@ -32,8 +32,16 @@ def _next_event(table, chance):
     choices = [
         (20, {"type": "rest", "duration": "8h"}),
         (20, {"type": "time", "duration": f"{chance.randint(1, 16)}h", "strenuous": [who]}),
-        (14, {"type": "exposure", "characters": [who, carer], "disease": disease, "secret": chance.random() < 0.3}),
-        (5, {"type": "contact", "characters": chance.sample(PARTY, 3), "secret": False}),
+        (
+            14,
+            {
+                "type": "exposure",
+                "characters": [who, carer][: 1 + sickly],
+                "disease": disease,
+                "secret": chance.random() < 0.3,
+            },
+        ),
+        (5 * sickly, {"type": "contact", "characters": chance.sample(PARTY, 3), "secret": False}),
         (12, care[0]),
         (8, {"type": "cure", "character": who, "disease": disease}),
         (2, {"type": "note", "text": f"On day {game.state.clock // 86400} it rained."}),
@@ -44,14 +52,15 @@ def _next_event(table, chance):
 
 
 @cache
-def export(rules, events):
+def export(rules, events, sickly=True):
+    """Unless `sickly`, only one of the six is ever exposed."""
     chance = Random(events)
     table = Table(rules, chance).add(*PARTY)
     while table.game.head < events or table.game.state.stops:
-        improvising.attempt(table, _next_event(table, chance))
+        improvising.attempt(table, _next_event(table, chance, sickly))
     rows = chain.seal(table.game.log.entries, "")
     return "".join(transfer.lines(f"{events} events", rules, len(rows), rows[-1].hash, rows)).encode()
 
 
-def load(server, rules, events):
-    return Campaign(server.api, server.api.ok("POST", "/imports", export(rules, events))["id"])
+def load(server, rules, events, sickly=True):
+    return Campaign(server.api, server.api.ok("POST", "/imports", export(rules, events, sickly))["id"])

@@ -31,7 +31,7 @@ def timings(events, villagers):
         for what, work in works.items():
             # The first is the one that a person waits for; later ones may find the answer in memory.
             found[what] = max(once(work), *medians(work, runs=3))
-        file = campaigns.export("wounds", events)
+        file = campaigns.export("wounds", events, True)
         found["API: import"] = once(lambda: server.api.call("POST", "/imports", file))
         found["API: new campaign"] = once(server.api.campaign)
         saved = server.data / "out.jsonl"

@@ -56,6 +56,10 @@ def run():
             pair = long, short = [campaigns.load(server, rules, size) for size in (LONG, SHORT)]
             replay = median(cold(server, long, short) for _ in range(3))
             compare(f"{rules}: cold replay of 100,000, against eventsourcing", replay, theirs, 3, faster=True)
+            quiet = campaigns.load(server, rules, LONG, sickly=False)
+            lighter = median(cold(server, quiet, short) for _ in range(3))
+            compare(f"{rules}:   the same with only one character ever ill", lighter, theirs, 3, faster=True)
+            long.state()
 
             phones = {one: server.visit(one.invite("ann").url) for one in pair}
             for what, work in {
