@@ -39,7 +39,9 @@ def clean_name(name: str) -> str:
 
 
 def find_gm(name: str) -> User | None:
-    return User.objects.filter(username__iexact=User.normalize_username(name).strip()).first()
+    # Compared here, since SQLite ignores the case of ASCII letters only.
+    wanted = User.normalize_username(name).strip().casefold()
+    return next((user for user in User.objects.all() if user.username.casefold() == wanted), None)
 
 
 def gm_named(name: str) -> User:

@@ -33,7 +33,8 @@ def create_all(owner: User) -> list[Campaign]:
 
 
 def _create(owner: User, system: AnySystem) -> Campaign:
-    campaign = store.create(owner, f"The sickness at Harrow Ford ({system.title})", system, {})
+    name = f"The sickness at Harrow Ford ({system.title})"
+    campaign = store.create(owner, store.NewCampaign(name=name, rules=system.name))
     disease = cache.game_of(campaign).state.library[system.epidemic]
     dice = Random(7)  # Every demo tells the same tale.
 

@@ -46,7 +46,7 @@ def act(
 
 def _check_player(game: Game, own: list[str], event: Event) -> None:
     if isinstance(event, events.Roll):
-        if event.roller in game.state.sheets and event.roller not in own:
+        if event.roller and event.roller not in own:
             raise PermissionDenied("That check is not yours to roll.")
         if (event.dice or event.total is not None or event.bonus or event.edge) and not game.state.settings.typed_dice:
             raise PermissionDenied("The GM has switched real dice off, and bonuses with them. Tap Roll instead.")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from campaign.pages import forms
+from campaign import forms
 from diseases import admission, events, halves
 from diseases.fields import MOST_CHARACTERS, slug
 from diseases.game import Game
@@ -15,6 +15,7 @@ from diseases.refusals import Invalid
 
 SEPARATORS = ",;\t|"
 _ALIASES = {"character": "name", "character-name": "name", "auto": "auto-roll", "autoroll": "auto-roll"}
+_END = "end of file"  # A row put after the last, which an unclosed quote would swallow.
 _TOTALS = ("total", "totals", "grand-total", "sum", "average")
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1", "x"), "true") | dict.fromkeys(("no", "n", "false", "0"), "false")
 
@@ -71,7 +72,7 @@ def _table(text: str, known: dict[str, forms.Control]) -> tuple[list[str], list[
     """The header is the row, and the separator the one, that gives the most known headings, `name` among them."""
     best: tuple[int, int, list[list[str]]] = (0, 0, [])
     for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True)
         try:
             rows = [[" ".join(cell.split()) for cell in row] for row in reader]
         except csv.Error as error:
@@ -83,6 +84,8 @@ def _table(text: str, known: dict[str, forms.Control]) -> tuple[list[str], list[
     matched, index, rows = best
     if not matched:
         raise Invalid(f"No header row has a Name column. The columns can be: {', '.join(known)}.")
+    if rows.pop() != [_END]:
+        raise Invalid(f"Row {len(rows) + 1}: a quote is opened and never closed.")
     body = [(number, row) for number, row in enumerate(rows[index + 1 :], index + 2) if any(row) and row != rows[index]]
     if len(body) > MOST_CHARACTERS:
         raise Invalid(f"A campaign holds {MOST_CHARACTERS:,} characters at most, and this file has {len(body):,}.")

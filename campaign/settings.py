@@ -114,8 +114,6 @@ if REDIS_URL:
     }
 
 LOGIN_URL = "login"
-LOGIN_REDIRECT_URL = "campaigns"
-LOGOUT_REDIRECT_URL = "login"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

@@ -3,6 +3,7 @@ from django.urls import include, path
 from campaign.api import campaigns as campaigns_api
 from campaign.api import play as play_api
 from campaign.api.app import api
+from campaign.health import health
 from campaign.pages import (
     audit,
     campaigns,
@@ -67,7 +68,7 @@ urlpatterns = [
     path("welcome", doors.welcome, name="welcome"),
     path("join", doors.join, name="join"),
     path("tokens", doors.tokens, name="tokens"),
-    path("healthz", campaigns.health, name="health"),
+    path("healthz", health, name="health"),
     path("c/<slug:campaign_id>/", include(in_campaign)),
     path("api/", api.urls),
 ]

@@ -57,7 +57,11 @@ def unaccented(text: str) -> str:
 
 def slug(name: str) -> str:
     # Narrower than Python's idea of a word, which takes in signs such as ❶ that SLUG would refuse on loading.
-    kept = (c if c.isalpha() or c.isdecimal() else " " for c in unaccented(name) if c not in "'’")
+    kept = (
+        c if unicodedata.category(c).startswith(("L", "Mc", "Mn", "Nd")) else " "
+        for c in unaccented(name)
+        if c not in "'’\ufe0f"
+    )
     return "-".join("".join(kept).split())[:LONGEST_ID] or f"{zlib.crc32(name.encode()):x}"
 
 

@@ -141,6 +141,9 @@ class Game(Struct, frozen=True, eq=False):
 
     # Events
 
+    def action(self, seq: int) -> range:
+        return self.log.action(seq, self.head)
+
     def scene(self, seq: int) -> Scene | None:
         meaning = self.tip.journal.meanings.get(seq)
         return meaning if isinstance(meaning, Scene) else None

@@ -91,16 +91,22 @@ class Log:
         """The earliest seq on which this event bears: a replay that read nothing so late is unaffected by it."""
         return self._reach.get(seq, seq)
 
-    def action(self, seq: int) -> range:
-        """All the events that were appended together with this one."""
+    def action(self, seq: int, head: int) -> range:
+        """All the events up to `head` that were appended together with this one."""
         first = self[seq].action
-        return range(first, bisect_right(self.entries, first, lo=seq, key=lambda entry: entry.action) + 1)
+        return range(first, bisect_right(self.entries, first, lo=seq, hi=head, key=lambda entry: entry.action) + 1)
+
+    def final_target(self, seq: int) -> tuple[int, int]:
+        """What a chain of undos comes down to, and how many there are in it: an even number restores."""
+        undos = 0
+        while isinstance(event := self[seq].event, Undo):
+            seq, undos = event.event, undos + 1
+        return seq, undos
 
     def targets(self, repair: int) -> range:
         event = self[repair].event
         if isinstance(event, Undo) and event.whole_action:
-            action = self.action(event.event)
-            return range(action.start, min(action.stop, repair))
+            return self.action(event.event, repair - 1)
         return range(event.event, event.event + 1)
 
 

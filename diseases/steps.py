@@ -78,10 +78,9 @@ def write_traits(sheet: Sheet, event: events.Trait) -> Sheet:
 
 
 def reveal(system: AnySystem, sheet: Sheet, disease: str) -> Sheet | None:
-    if not sheet.infection(disease):
-        return None
-    named = tuple(replace(one, named=True) if one.disease.id == disease else one for one in sheet.infections)
-    return _notice(system, replace(sheet, infections=named))
+    """Names the furthest infection only: a second exposure that has not shown yet stays a secret."""
+    infection = sheet.infection(disease)
+    return _notice(system, sheet.swap(infection, replace(infection, named=True))) if infection else None
 
 
 def _notice(system: AnySystem, sheet: Sheet) -> Sheet:

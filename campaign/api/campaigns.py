@@ -10,8 +10,7 @@ from campaign.api import schemas
 from campaign.api.app import answers, calling_gm, reply, seat_at, takes
 from campaign.log import chain, store, transfer
 from campaign.models import Campaign, Seat
-from diseases import admission, vocabulary
-from diseases.systems import SYSTEMS
+from diseases import vocabulary
 
 router = Router(tags=["campaigns"])
 _FILE = {"required": True, "content": {"text/plain": {"schema": {"type": "string"}}}}
@@ -31,12 +30,11 @@ def list_campaigns(request: HttpRequest) -> HttpResponse:
     return reply([_campaign(one) for one in seats.campaigns_of(calling_gm(request))])
 
 
-@router.post("/campaigns", response=answers(201, schemas.CampaignOut), openapi_extra=takes(schemas.NewCampaign))
+@router.post("/campaigns", response=answers(201, schemas.CampaignOut), openapi_extra=takes(store.NewCampaign))
 def create_campaign(request: HttpRequest) -> HttpResponse:
     """It starts with its system's starter diseases."""
-    owner, new = calling_gm(request), vocabulary.parse_as(schemas.NewCampaign, request.body)
-    admission.check_known("rule system", new.rules, SYSTEMS)
-    return reply(_campaign(store.create(owner, new.name, SYSTEMS[new.rules], new.settings or {})), 201)
+    owner, new = calling_gm(request), vocabulary.parse_as(store.NewCampaign, request.body)
+    return reply(_campaign(store.create(owner, new)), 201)
 
 
 @router.patch(

@@ -1,21 +1,13 @@
 """What the API takes, besides events, and the shape of what it answers."""
 
-from typing import Annotated, Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from diseases.fields import CharacterId, Id, Jump, Name, schema, spelt
+from diseases.fields import CharacterId, Jump, Name, schema, spelt
 from diseases.game import Status
-from diseases.systems import SYSTEMS
 
 MOST_ITEMS = 5000
-
-
-@schema
-class NewCampaign:
-    name: Name
-    rules: Annotated[Id, Field(examples=list(SYSTEMS))]
-    settings: dict[str, Any] | None = None
 
 
 @schema

@@ -15,6 +15,7 @@ from diseases import durations, events, vocabulary
 from diseases.checks import Key
 from diseases.fields import unaccented
 from diseases.game import Game
+from diseases.refusals import Invalid
 
 EFFECTS_SHOWN = 6
 UNFOLDED = 3  # An action with more events than this shows only its first.
@@ -34,6 +35,7 @@ def item(game: Game, seq: int) -> View:
         "at": entry.at,
         "clock": game.time_of(seq),
         "status": game.status(seq),
+        "corrected": seq in game.story.corrected,
         "text": sentences.sentence(game, seq),
     }
 
@@ -59,16 +61,8 @@ def line(game: Game, seq: int) -> View:
         "corrected": seq in game.story.corrected,
         "remarks": [(one, game.log[one].event.type) for one in game.log.remarks.get(seq, ()) if one <= game.head],
         "rerolled": game.is_rerolled(seq),
-        "restores": restores(game, event),
+        "restores": game.log.final_target(seq)[1] % 2 == 1,
     }
-
-
-def restores(game: Game, event: Any) -> bool:
-    """Whether undoing this event would bring something back."""
-    undos = 0
-    while isinstance(event, events.Undo):
-        event, undos = game.log[event.event].event, undos + 1
-    return undos % 2 == 1
 
 
 def audit(campaign: Campaign, game: Game, seq: int) -> View:
@@ -166,19 +160,25 @@ def _disease(event: Any) -> str | None:
     return event.id if isinstance(event, events.Disease) else getattr(event, "disease", None)
 
 
+def _span(game: Game, within: int | None) -> range:
+    if within and within > game.head:
+        raise Invalid(f"action: there is no event {within}.")
+    return game.action(within) if within else range(1, game.head + 1)
+
+
 def page(
     campaign: Campaign, game: Game, wanted: Filter, before: int, within: int | None, size: int, unfold: int | None
 ) -> list[View]:
     """Lines from `before` back, newest first. Unfiltered, a long action is one line that counts the rest."""
     if wanted or within:
-        span = game.log.action(within) if within else range(1, game.head + 1)
+        span = _span(game, within)
         seqs = wanted.apply(game, range(min(before - 1, span[-1], game.head), span[0] - 1, -1))
         return [audit(campaign, game, seq) for seq in islice(seqs, size)]
     lines: list[View] = []
     for action in actions(game, before):
         if len(lines) >= size:
             break
-        whole = game.log.action(action[0])
+        whole = game.action(action[0])
         folded = len(whole) > UNFOLDED
         shown = [seq for seq in (unfold,) if seq in action[1:]] if folded else reversed(action[1:])
         lines += [audit(campaign, game, seq) for seq in shown if seq]
@@ -186,17 +186,18 @@ def page(
     return lines
 
 
-def as_csv(game: Game, wanted: Filter) -> str:
+def as_csv(game: Game, wanted: Filter, within: int | None) -> str:
     out = io.StringIO()
     out.write("\ufeff")  # Without this mark Excel does not read the file as UTF-8.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(
         ["seq", "action", "wall time", "game time", "author", "type", "dice", "status", "event", "effects", "reason"]
     )
-    for seq in wanted.apply(game, range(1, game.head + 1)):
+    for seq in wanted.apply(game, _span(game, within)):
         entry, event = game.log[seq], game.story.event(seq)
         dice = ("typed" if event.typed else "rolled") if isinstance(event, events.LoggedRoll) else ""
-        texts = [entry.at, durations.clock(game.time_of(seq)), entry.author, event.type, dice, game.status(seq)]
+        status = game.status(seq) + (", corrected" if seq in game.story.corrected else "")
+        texts = [entry.at, durations.clock(game.time_of(seq)), entry.author, event.type, dice, status]
         texts += [sentences.sentence(game, seq), "; ".join(effects(game, seq)), getattr(event, "reason", "")]
         writer.writerow([seq, entry.action, *map(_as_plain_text, texts)])
     return out.getvalue()

@@ -82,7 +82,7 @@ def explained(result: Result, *, judged: bool = True) -> str:
     return f"{text}: {result.verdict.words}"
 
 
-def changed(game: Game, change: Change, *, to_players: bool) -> str:
+def changed(game: Game, change: Change, *, to_players: bool, with_stage: bool = True) -> str:
     who, before, after = game.name(change.character), change.before, change.after
     if change.infection is None:
         return f"{who} lives again" if change.alive else f"{who} dies"
@@ -91,7 +91,9 @@ def changed(game: Game, change: Change, *, to_players: bool) -> str:
     name = illness_name(change.infection, to_players=to_players)
     if after is None:
         return f"{who} recovers from {name}" if change.infection.stage else f"{who} is rid of {name}"
-    stage = f" ({game.system.stage_name(after.stage).lower()})" if after.named or not to_players else ""
+    stage = (
+        f" ({game.system.stage_name(after.stage).lower()})" if with_stage and (after.named or not to_players) else ""
+    )
     if before is None or (after.stage and not before.stage):
         return f"{who} falls ill with {name}{stage}" if after.stage else f"{who} is carrying {name}"
     if after.stage == before.stage:

@@ -12,7 +12,6 @@ from campaign.audience.shapes import View
 from diseases import events
 from diseases.checks import Check, Key
 from diseases.game import Game
-from diseases.journal import Change
 from diseases.sheets import Infection, Sheet
 from diseases.state import first
 
@@ -23,10 +22,15 @@ def called(infection: Infection) -> str:
 
 
 def party(game: Game, own: Collection[str]) -> list[str]:
-    """A player's characters, and those who share a group with one. With none: every group that has a player."""
+    """A player's characters, and those who share a group with one.
+
+    With none, as for the display: those in no group or, if all are in one, the first character's.
+    """
     profiles, sheets = game.state.profiles, game.state.sheets
-    anchors = own or [who for who, profile in profiles.items() if not profile.auto_roll]
-    groups = {profiles[who].group for who in anchors if who in profiles}
+    groups = {profiles[who].group for who in own if who in profiles}
+    if not own:
+        named = [profile.group for profile in profiles.values()]
+        groups = {""} if "" in named else set(named[:1])
     return [who for who, one in profiles.items() if who in own or (one.group in groups and not sheets[who].retired)]
 
 
@@ -44,10 +48,6 @@ def state(game: Game, own: Collection[str]) -> View:
         "characters": [(_own if who in own else _companion)(game, game.sheet(who)) for who in party(game, own)],
         "checks": [_check(game, one) for one in game.checks() if one.roller in own and not one.hidden],
     }
-
-
-def course(game: Game, who: str) -> list[Change]:
-    return shapes.course(game, who, to_players=True)
 
 
 def seen(sheet: Sheet) -> list[Infection]:
@@ -183,6 +183,11 @@ def _felt(game: Game, own: Collection[str], seq: int) -> list[str]:
 
 
 def _text(game: Game, own: Sequence[str], seq: int, event: Any) -> str:
+    if seq in game.story.undone and event.type in ("note", "exposure"):
+        return "Something that the GM took back"  # Perhaps because it was meant to be secret.
+    if isinstance(event, events.Passing):
+        companions = set(party(game, own)) if event.names() else ()
+        return sentences.passing(game, event, [who for who in event.names() if who in companions])
     if event.type in _IF_FELT:
         return "; ".join(_felt(game, own, seq))
     if isinstance(event, events.Exposure):
@@ -194,6 +199,8 @@ def _text(game: Game, own: Sequence[str], seq: int, event: Any) -> str:
         return event.text
     if event.type in ("diagnosis", "treatment"):
         return sentences.care(game, event)
+    # All that is left is about the player's own characters, or is for everyone.
+    assert event.type in ("character", "character_change", "contact", "game_night")
     return sentences.sentence(game, seq)
 
 

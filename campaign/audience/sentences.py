@@ -1,7 +1,7 @@
 """Every event as a sentence for the GM, secrets included."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from campaign.audience import phrases
@@ -78,10 +78,11 @@ def _exposure(game: Game, event: events.Exposure) -> str:
     return f"{who} {_secretly(event)}exposed to {disease}{source}{_details(event, 'disease', 'source', 'secret')}"
 
 
-def passing(game: Game, event: events.Passing) -> str:
-    who = names(game, event.names())
-    if isinstance(event, events.Rest):
-        return f"{who or 'Everyone'} {'rest' if len(event.names()) > 1 else 'rests'} for {event.duration}"
+def passing(game: Game, event: events.Passing, named: Sequence[str]) -> str:
+    """Of the characters that the event names, it speaks only of those in `named`."""
+    who = names(game, named)
+    if isinstance(event, events.Rest) and (named or not event.characters):
+        return f"{who or 'Everyone'} {'rest' if len(named) > 1 else 'rests'} for {event.duration}"
     return f"Time passes: {event.duration}" + (f", strenuous for {who}" if who else "")
 
 
@@ -96,7 +97,7 @@ def _care(game: Game, event: Any) -> str:
     return care(game, event, disease_name(game, getattr(event, "disease", ""))) + _details(event, "carer", "disease")
 
 
-def character_change(game: Game, event: events.CharacterChange) -> str:
+def _character_change(game: Game, event: events.CharacterChange) -> str:
     who = game.name(event.character)
     fields = {name: value for name, value in vocabulary.dump(event).items() if name in event.given()}
     for flag, (yes, no) in {
@@ -129,10 +130,9 @@ def _quoted(game: Game, seq: int) -> str:
 
 
 def _undo(game: Game, event: events.Undo) -> str:
-    target, verb = event.event, "Undoes"
-    while isinstance(repair := game.log[target].event, events.Undo):
-        target, verb = repair.event, "Restores" if verb == "Undoes" else "Undoes"
-    more = len(game.log.action(event.event)) - 1 if event.whole_action and target == event.event else 0
+    target, earlier_undos = game.log.final_target(event.event)
+    verb = "Restores" if earlier_undos % 2 else "Undoes"
+    more = len(game.action(event.event)) - 1 if event.whole_action and target == event.event else 0
     along = f" and the {durations.count(more, 'event')} that came with it" if more else ""
     return f"{verb} #{target}{along}: {_quoted(game, target)}"
 
@@ -156,11 +156,11 @@ _SENTENCES: dict[str, Callable[[Game, Any], str]] = {
     "campaign": lambda game, e: f"The campaign begins, playing {game.system.title}{_details(e, 'rules', 'revision')}",
     "settings": lambda _, e: f"House rules change: {values(e.changes)}",
     "character": lambda _, e: f"{e.name} joins the story{_details(e, 'name')}",
-    "character_change": character_change,
+    "character_change": _character_change,
     "exposure": _exposure,
     "contact": lambda game, e: f"{'Secret contact' if e.secret else 'Contact'} between {names(game, e.characters)}",
-    "time": passing,
-    "rest": passing,
+    "time": lambda game, e: passing(game, e, e.names()),
+    "rest": lambda game, e: passing(game, e, e.names()),
     "diagnosis": _care,
     "treatment": _care,
     "cure": lambda game, e: f"{game.name(e.character)} is cured of {disease_name(game, e.disease)}",
@@ -170,11 +170,7 @@ _SENTENCES: dict[str, Callable[[Game, Any], str]] = {
     "continue": lambda _, e: "The plan goes on" + (", with the server rolling the rest" if e.roll else ""),
     "halt": lambda _game, _: "The plan is given up",
     "note": lambda _, e: f"{'Note' if e.public else 'GM’s note'}{f' on #{e.event}' if e.event else ''}: {e.text}",
-    "game_night": lambda _, e: game_night(e),
+    "game_night": lambda _, e: "A game night begins" + (f": {e.title}" if e.title else ""),
     "undo": _undo,
     "correction": _correction,
 }
-
-
-def game_night(event: events.GameNight) -> str:
-    return "A game night begins" + (f": {event.title}" if event.title else "")

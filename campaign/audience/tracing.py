@@ -110,6 +110,8 @@ def _public_lines(game: Game, seqs: range) -> list[str]:
             told.append((game.time_of(seq), "", note.text))
         for change in game.changes(seq):
             if change.visible and change.character in party:
-                told.append((change.at, change.character, phrases.changed(game, change, to_players=True)))
+                told.append(
+                    (change.at, change.character, phrases.changed(game, change, to_players=True, with_stage=False))
+                )
     # Ties go by character, since which of them the server rolled for first may be a secret.
     return [f"{durations.clock(at)}: {text}" for at, _, text in sorted(told, key=lambda one: one[:2])]

@@ -15,7 +15,7 @@ from diseases.game import Game
 from diseases.log import Entry
 
 # In events, of roughly a kilobyte each. A larger campaign is still kept, alone.
-CAPACITY = 200_000
+CAPACITY = 400_000
 OVERHEAD = 100
 PAST_VIEWS = 4
 BATCH = 10_000

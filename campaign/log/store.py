@@ -1,29 +1,38 @@
 """The one path for every change: replay onto the current state, append in one transaction, notify."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import sha256
 from random import Random, SystemRandom
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404
+from pydantic import Field
 
 from campaign.live.notices import announce
 from campaign.log import cache, chain
 from campaign.models import Campaign, Event, Request, Role, Seat
-from diseases import events, library
+from diseases import admission, events, library
 from diseases.actions import Action
+from diseases.fields import Id, Name, schema
 from diseases.game import Game
 from diseases.log import SERVER
 from diseases.refusals import Invalid, Pointless
-from diseases.system import AnySystem
+from diseases.systems import SYSTEMS
 
 Play = Callable[[Action], None]
 DICE: Random = SystemRandom()
 LONGEST_KEY = 200
+
+
+@schema
+class NewCampaign:
+    name: Name
+    rules: Annotated[Id, Field(examples=list(SYSTEMS))]
+    settings: dict[str, Any] | None = None
 
 
 class Receipt(NamedTuple):
@@ -81,14 +90,15 @@ def _attempt(
             raise Invalid("That Idempotency-Key was used for a different request. Send a new key.")
         if earlier.action > game.head:
             raise _Overtaken
-        return Receipt(game, game.log.action(earlier.action)), previous
+        return Receipt(game, game.action(earlier.action)), previous
     if campaign.archived:
         raise Pointless("This campaign is archived. The GM can reopen it under Settings.")
     action = _start(game, author)
     play(action)
     rows = chain.seal(action.entries, previous)
     with transaction.atomic():
-        if not Campaign.objects.filter(id=campaign.id, hash=previous).update(head=rows[-1].seq, hash=rows[-1].hash):
+        unchanged = Campaign.objects.filter(id=campaign.id, hash=previous, archived=False)
+        if not unchanged.update(head=rows[-1].seq, hash=rows[-1].hash):
             raise _Overtaken
         chain.insert(campaign, rows)
         if request:
@@ -116,10 +126,12 @@ def _drop_unstored(kept: cache.Kept) -> None:
     game.log.truncate(game.head)
 
 
-def create(owner: User, name: str, system: AnySystem, settings: Mapping[str, Any]) -> Campaign:
+def create(owner: User, new: NewCampaign) -> Campaign:
+    admission.check_known("rule system", new.rules, SYSTEMS)
+    system = SYSTEMS[new.rules]
     action = _start(Game.start(system), owner.username)
-    action.play(events.Campaign(rules=system.name, settings=dict(settings)), *library.starters(system))
-    return adopt(owner, name, action.game, chain.seal(action.entries, ""))
+    action.play(events.Campaign(rules=system.name, settings=new.settings or {}), *library.starters(system))
+    return adopt(owner, new.name, action.game, chain.seal(action.entries, ""))
 
 
 def adopt(owner: User, name: str, game: Game, rows: list[chain.Row]) -> Campaign:

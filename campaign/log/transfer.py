@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from django.contrib.auth.models import User
@@ -104,9 +104,11 @@ def _append(game: Game, previous: Row | None, line: bytes) -> Row:
     if row.action not in (row.seq, previous and previous.action):
         raise Invalid("action: this must be the event's own seq, or the action of the event before.")
     try:
-        datetime.fromisoformat(row.at)
+        in_utc = datetime.fromisoformat(row.at).utcoffset() == timedelta()
     except ValueError:
-        raise Invalid("at: this is not a date and time.") from None
+        in_utc = False
+    if not in_utc:
+        raise Invalid("at: this is not a date and time in UTC.")
     event = game.system.vocabulary.reread(row.body)
     admission.check_references(log, len(log), event)
     if row.seq == 1 and getattr(event, "rules", None) != game.system.name:

@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any, get_args
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 
 from campaign import downloads, seats
 from campaign.audience import gm, history, tracing
@@ -41,8 +41,6 @@ def history_lines(
     campaign: Campaign, game: Game, _characters: tuple[str, ...], query: dict[str, str]
 ) -> dict[str, Any]:
     within = base.number(query, "action") or None
-    if within and within > game.head:
-        raise Http404
     # A link to one event starts the page there, even inside a folded action.
     at = base.number(query, "at")
     before = at + 1 if at else base.number(query, "before") or game.head + 1
@@ -75,7 +73,7 @@ def outbreak(campaign: Campaign, game: Game, _characters: tuple[str, ...], query
 
 @base.seated(seats.GMS)
 def as_csv(request: HttpRequest, seat: Seat) -> HttpResponse:
-    text = history.as_csv(cache.game_of(seat.campaign), _filter(request.GET))
+    text = history.as_csv(cache.game_of(seat.campaign), _filter(request.GET), base.number(request.GET, "action"))
     return downloads.file(text, "text/csv", f"{seat.campaign.name} history", "csv")
 
 

@@ -18,6 +18,7 @@ from campaign import seats
 from campaign.log import cache
 from campaign.log.store import RequestId
 from campaign.models import Campaign, Role, Seat
+from campaign.pages.errors import is_htmx
 from diseases.game import Game
 from diseases.refusals import Invalid
 
@@ -59,7 +60,7 @@ def signed_in(methods: list[str]) -> Callable[[Page], Page]:
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         raise PermissionDenied("You are signed out. Sign in from another tab, then try again.")
     return redirect_to_login(request.get_full_path())
 
@@ -81,7 +82,7 @@ def done() -> HttpResponse:
 
 
 def go(request: HttpRequest, address: str) -> HttpResponse:
-    return HttpResponseClientRedirect(address) if request.headers.get("HX-Request") else redirect(address)
+    return HttpResponseClientRedirect(address) if is_htmx(request) else redirect(address)
 
 
 def request_id(request: HttpRequest, seat: Seat) -> RequestId | None:
@@ -94,6 +95,11 @@ def number(parameters: Mapping[str, Any] | QueryDict, name: str) -> int | None:
     if text and not (text.isascii() and text.isdecimal() and len(text) < 10):
         raise Invalid(f"{name}: this must be a whole number.")
     return int(text) if text else None
+
+
+def as_shown(request: HttpRequest, seat: Seat) -> Game:
+    """The game as it was when a form was drawn, so that saving it undoes nobody's changes since."""
+    return cache.game_of(seat.campaign, number(request.POST, "shown") or None)
 
 
 def upload(request: HttpRequest) -> "UploadedFile[bytes]":

@@ -1,27 +1,19 @@
 """The list of campaigns, and each one's settings."""
 
 from django.contrib.auth.models import User
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
-from campaign import accounts, demo, moves, seats
-from campaign.api.schemas import NewCampaign
-from campaign.log import cache, store, transfer
+from campaign import accounts, demo, forms, moves, seats
+from campaign.log import store, transfer
 from campaign.models import Seat
-from campaign.pages import base, forms
+from campaign.pages import base
 from campaign.pages.environment import url
-from diseases import admission, events, vocabulary
+from diseases import events, vocabulary
 from diseases.refusals import Invalid
 from diseases.systems import SYSTEMS
-
-
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    connection.ensure_connection()
-    return HttpResponse("ok", "text/plain")
 
 
 @require_safe
@@ -37,9 +29,8 @@ def campaigns(request: HttpRequest) -> HttpResponse:
 
 @base.signed_in(base.POST)
 def create(request: HttpRequest, user: User) -> HttpResponse:
-    new = vocabulary.read_as(NewCampaign, {name: request.POST.get(name, "") for name in ("name", "rules")})
-    admission.check_known("rule system", new.rules, SYSTEMS)
-    return base.go(request, url("table", store.create(user, new.name, SYSTEMS[new.rules], {}).id))
+    new = vocabulary.read_as(store.NewCampaign, {name: request.POST.get(name, "") for name in ("name", "rules")})
+    return base.go(request, url("table", store.create(user, new).id))
 
 
 @base.signed_in(base.POST)
@@ -55,7 +46,7 @@ def import_(request: HttpRequest, user: User) -> HttpResponse:
 
 @base.seated(seats.GMS, base.BOTH)
 def settings(request: HttpRequest, seat: Seat) -> HttpResponse:
-    game = cache.game_of(seat.campaign)
+    game = base.as_shown(request, seat)
     present = game.state.settings
     if request.method != "POST":
         controls = forms.controls(game, type(present), vocabulary.dump(present))

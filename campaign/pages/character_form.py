@@ -2,10 +2,9 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from campaign import moves, seats
-from campaign.log import cache
+from campaign import forms, moves, seats
 from campaign.models import Seat
-from campaign.pages import base, forms
+from campaign.pages import base
 from diseases import events, steps, vocabulary
 from diseases.game import Game
 
@@ -14,7 +13,7 @@ WAITING = "They are waiting on a roll. Changes to their scores and health take e
 
 @base.seated(seats.GMS, base.BOTH)
 def edit(request: HttpRequest, seat: Seat, who: str) -> HttpResponse:
-    game = cache.game_of(seat.campaign)
+    game = base.as_shown(request, seat)
     words, present = game.system.vocabulary, _as_event(game, base.known_character(game, who))
     if request.method != "POST":
         controls = forms.controls(game, type(present), vocabulary.dump(present), skip=("id",))
@@ -22,7 +21,7 @@ def edit(request: HttpRequest, seat: Seat, who: str) -> HttpResponse:
             "title": f"Edit {game.name(who)}",
             "verb": "Save",
             "hint": WAITING if who in game.state.queues else "",
-            "fixed": {},
+            "fixed": {"shown": game.head},
         }
         return base.show(request, seat, "dialogs/event.html", controls=controls, **context)
     edited = words.read(forms.read(type(present), request.POST) | {"type": "character", "id": who})

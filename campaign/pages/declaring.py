@@ -4,11 +4,11 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from campaign import moves, seats
+from campaign import forms, moves, seats
 from campaign.audience import history
 from campaign.log import cache
 from campaign.models import Seat
-from campaign.pages import base, forms, repairs
+from campaign.pages import base, repairs
 from diseases import durations, events
 from diseases.actions import Action
 from diseases.game import Game

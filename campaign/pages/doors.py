@@ -95,7 +95,9 @@ def join(request: HttpRequest) -> HttpResponse:
     if seat is None:
         raise PermissionDenied(f"{SPENT} Ask your GM for a new one.")
     if request.method != "POST":
-        return render(request, "join.html", {"invited": seat})
+        return render(
+            request, "join.html", {"invited": seat, "held": seats.find(seat.campaign_id, request.user, request.session)}
+        )
     own = seats.find(seat.campaign_id, request.user, {})
     if seat.is_gm and not own:
         _join_as_gm(request, seat)

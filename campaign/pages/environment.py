@@ -10,8 +10,9 @@ from django.urls import reverse
 from django_htmx.jinja import htmx_script
 from jinja2 import Environment, StrictUndefined
 
+from campaign import forms
 from campaign.audience import phrases, sentences
-from campaign.pages import charts, forms
+from campaign.pages import charts
 from diseases import dice, durations, halves
 
 

@@ -6,10 +6,14 @@ from django.shortcuts import render
 from campaign.failures import explain
 
 
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))  # An error may come before the middleware that sets it.
+
+
 def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         return HttpResponse(message, "text/plain; charset=utf-8", status)
     return render(request, "error.html", {"message": message, "status": status}, status=status)
 

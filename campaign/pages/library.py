@@ -4,11 +4,11 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from campaign import downloads, moves, seats, uploads
+from campaign import downloads, forms, moves, seats, uploads
 from campaign.audience import odds
 from campaign.log import cache
 from campaign.models import Seat
-from campaign.pages import base, forms
+from campaign.pages import base
 from campaign.pages.environment import url
 from diseases import events, library, vocabulary
 from diseases.forecast import PROFILE_DAYS

@@ -12,6 +12,7 @@ from campaign import seats
 from campaign.log import cache
 from campaign.models import Campaign, Role, Seat
 from campaign.pages import audit, base, sheet, table
+from campaign.pages.errors import is_htmx
 from diseases.game import Game
 
 
@@ -37,7 +38,7 @@ LIVE_PAGES = {
     "table": LivePage(seats.GMS, table.table),
     "character": LivePage(seats.GMS, table.character),
     "sheet": LivePage(seats.PLAYING, sheet.sheet),
-    "display": LivePage(seats.EVERYONE, sheet.display),
+    "display": LivePage((*seats.GMS, Role.DISPLAY), sheet.display),
     "history": LivePage(seats.GMS, audit.history_lines, slow=True),
     "outbreak": LivePage(seats.GMS, audit.outbreak, slow=True),
 }
@@ -68,7 +69,7 @@ def fragment(campaign: Campaign, audience: Audience) -> str:
 def page(request: HttpRequest, seat: Seat, name: str) -> HttpResponse:
     audience = audience_of(seat, name, request.GET)
     live = Markup(fragment(seat.campaign, audience))
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         return HttpResponse(live)
     shell = {"query": dict(audience.query), "history_filters": audit.history_filters}
     return base.show(request, seat, f"{name}.html", live=live, audience=audience, **shell)

@@ -2,11 +2,11 @@
 
 from django.http import HttpRequest, HttpResponse
 
-from campaign import moves, seats
+from campaign import forms, moves, seats
 from campaign.audience import gm
 from campaign.log import cache
 from campaign.models import Seat
-from campaign.pages import base, forms
+from campaign.pages import base
 from diseases import durations, events
 from diseases.actions import Action
 from diseases.sheets import Sheet

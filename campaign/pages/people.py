@@ -4,11 +4,11 @@ import segno
 from django.http import HttpRequest, HttpResponse
 from markupsafe import Markup
 
-from campaign import moves, roster, seats, uploads
+from campaign import forms, moves, roster, seats, uploads
 from campaign.audience import sentences
 from campaign.log import cache
 from campaign.models import Seat
-from campaign.pages import base, forms
+from campaign.pages import base
 from campaign.pages.environment import url
 from diseases import vocabulary
 

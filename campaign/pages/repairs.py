@@ -4,12 +4,12 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from campaign import moves, seats
+from campaign import forms, moves, seats
 from campaign.audience import history, preview
 from campaign.log import cache
 from campaign.log.store import Play
 from campaign.models import Seat
-from campaign.pages import base, forms
+from campaign.pages import base
 from diseases import events, vocabulary
 from diseases.checks import Key
 from diseases.game import Game
@@ -62,7 +62,7 @@ def undo(request: HttpRequest, seat: Seat, seq: int, how: str) -> HttpResponse:
     typed = {"event": seq, "reason": request.POST.get("repair_reason", ""), "whole_action": how == "undo-action"}
     event = vocabulary.read_as(events.Undo, typed)
     play: Play | None = (lambda action: action.roll_again(seq, event.reason)) if how == "roll-again" else None
-    undoing = "Restore" if history.restores(game, target) else "Undo again"
+    undoing = "Restore" if game.log.final_target(seq)[1] % 2 else "Undo again"
     titles = {"roll": "Take it back", "undo": undoing, "correction": "Restore the old values"}
     title = "Roll again" if play else titles.get(target.type, "This never happened")
     return confirmed(request, seat, event, play) or _dialog(
@@ -83,7 +83,8 @@ def correct(request: HttpRequest, seat: Seat, seq: int) -> HttpResponse:
         shown = [name for name in shown if name not in _useless_for(game, target)]
     if request.method == "POST":
         typed = {name: value for name, value in forms.read(cls, request.POST).items() if name in shown}
-        values = {name: value for name, value in values.items() if name not in shown} | typed
+        # A field that the event set to nothing comes back from a form as if it had not been given.
+        values = {name: value for name, value in values.items() if name not in shown or value in ("", [])} | typed
         event = _correction(request, seq, forms.differences(target, vocabulary.read_as(cls, values)))
         if response := confirmed(request, seat, event):
             return response

@@ -1,10 +1,10 @@
-"""What a player's sheet and the party display show. All of it comes from `audience.player`."""
+"""What a player's sheet and the party display show. It holds only what `audience.player` allows."""
 
 from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import Any
 
-from campaign.audience import phrases, player
+from campaign.audience import phrases, player, shapes
 from campaign.audience.shapes import View
 from campaign.models import Campaign
 from campaign.pages import charts
@@ -75,7 +75,7 @@ def _is_rerollable(game: Game, roll: View) -> bool:
 
 
 def _course(game: Game, who: str) -> View:
-    changes = player.course(game, who)
+    changes = shapes.course(game, who, to_players=True)
     return {
         "courses": [
             charts.course(game, who, one, changes) if one.named else None for one in player.seen(game.sheet(who))

@@ -64,19 +64,17 @@ def _chosen(game: Game, query: dict[str, str]) -> list[str]:
 
 def _latest(game: Game) -> Iterator[dict[str, Any]]:
     """The latest actions. One that is undone stays in its place, to be restored, so its undo needs no line."""
+    recent = [action for action in islice(history.actions(game, game.head + 1), 4 * LATEST_SHOWN) if action[0] > 1]
+    in_sight = [action[0] for action in recent if not isinstance(game.log[action[0]].event, events.Undo)]
     is_last = True
-    for action in islice(history.actions(game, game.head + 1), 4 * LATEST_SHOWN):
-        event = game.log[action[0]].event
-        if action[0] == 1 or (isinstance(event, events.Undo) and len(action) == 1 and _is_recent(game, event.event)):
+    for action in recent:
+        target, undos = game.log.final_target(action[0])
+        if undos and len(action) == 1 and target in in_sight[: LATEST_SHOWN // 2]:
             continue
         line = history.line(game, action[0]) | history.lead(game, action) | {"is_last": is_last}
         line["followed_by"] = [] if "folded" in line else [history.line(game, seq) for seq in action[1:]]
-        is_last = is_last and line["status"] == "undone"
+        is_last = is_last and action[0] in game.story.undone and action[-1] in game.story.undone
         yield line
-
-
-def _is_recent(game: Game, seq: int) -> bool:
-    return any(seq in action for action in islice(history.actions(game, game.head + 1), 2 * LATEST_SHOWN))
 
 
 def character(campaign: Campaign, game: Game, _characters: tuple[str, ...], query: dict[str, str]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from eventsourcing.domain import Aggregate, event
 
 from diseases.systems import SYSTEMS
 from tests.bench import campaigns
-from tests.bench.measuring import compare, fresh_server, medians, once
+from tests.bench.measuring import compare, fresh_server, medians, megabytes, once
 
 LONG, SHORT = 100_000, 100
 
@@ -56,6 +56,7 @@ def run():
             pair = long, short = [campaigns.load(server, rules, size) for size in (LONG, SHORT)]
             replay = median(cold(server, long, short) for _ in range(3))
             compare(f"{rules}: cold replay of 100,000, against eventsourcing", replay, theirs, 3, faster=True)
+            print(f"{rules}: {megabytes(server):.0f} MB with it in memory")
             quiet = campaigns.load(server, rules, LONG, sickly=False)
             lighter = median(cold(server, quiet, short) for _ in range(3))
             compare(f"{rules}:   the same with only one character ever ill", lighter, theirs, 3, faster=True)

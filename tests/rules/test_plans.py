@@ -7,7 +7,7 @@ from tests.tables import Loaded, Table
 
 
 def appended(table, first, kind):
-    return [e for seq in table.game.log.action(first) if isinstance(e := table.game.log[seq].event, kind)]
+    return [e for seq in table.game.action(first) if isinstance(e := table.game.log[seq].event, kind)]
 
 
 def test_travel_has_a_rest_every_night_and_is_one_action(rules):

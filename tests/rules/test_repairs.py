@@ -18,7 +18,7 @@ def test_a_villagers_roll_that_the_gm_undoes_is_left_for_the_gm(table):
 
 def test_an_undone_hidden_roll_is_rolled_again_in_the_same_action(table):
     undo = table.undo(table.expose("ann", secret=True) + 1)
-    assert (list(table.game.log.action(undo)), table.check("ann")) == ([undo, undo + 1], None)
+    assert (list(table.game.action(undo)), table.check("ann")) == ([undo, undo + 1], None)
 
 
 def test_an_action_is_undone_and_restored_as_one(table):

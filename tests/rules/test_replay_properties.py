@@ -105,7 +105,11 @@ def test_replay_keeps_its_promises(rules, monkeypatch):
             log = table.game.log
             free = [s for s in range(2, len(log) + 1) if s not in log.remarks and s not in log.inserts]
             seq = chance.choice(
-                [s for s in free if table.status(s) != "undone" and (log[s].action < s or len(log.action(s)) == 1)]
+                [
+                    s
+                    for s in free
+                    if table.status(s) != "undone" and (log[s].action < s or len(table.game.action(s)) == 1)
+                ]
             )
             never = table.copy(list(without(log.entries, seq)))
             table.act(Action.declare, events.Undo(event=seq))

@@ -49,7 +49,9 @@ def test_a_misspelt_parameter_is_an_error_and_not_a_default(api, campaign):
     assert api.call("GET", f"{campaign.path}/characters/valen/forecast?activty=resting").status_code == 422
 
 
-@pytest.mark.parametrize(("name", "id"), [("Éowyn O’Hara", "eowyn-ohara"), ("李 白", "李-白"), ("R2-D2 ❶", "r2-d2")])
+@pytest.mark.parametrize(
+    ("name", "id"), [("Éowyn O’Hara", "eowyn-ohara"), ("李 白", "李-白"), ("रीमा", "रीमा"), ("R2-D2 ❶", "r2-d2")]
+)
 def test_an_id_is_made_from_the_name(campaign, name, id):
     assert campaign.post("character", name=name)["id"] == id
 

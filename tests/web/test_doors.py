@@ -22,7 +22,7 @@ ACCOUNTS = GMS | {"another GM"}
 ANYONE = SEATED | {"anonymous", "revoked player", "another GM"}
 NOBODY = set()  # Without the key of a link.
 
-LIVE = {"table": GMS, "character": GMS, "history": GMS, "outbreak": GMS, "sheet": PLAYING, "display": SEATED}
+LIVE = {"table": GMS, "character": GMS, "history": GMS, "outbreak": GMS, "sheet": PLAYING, "display": GMS | {"display"}}
 PAGES = {
     **{f"GET {name}": roles for name, roles in LIVE.items()},
     **dict.fromkeys(["GET login", "POST login", "POST logout", "GET health"], ANYONE),

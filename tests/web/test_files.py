@@ -43,6 +43,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(api, gm, file):
         ),
         ("Name,Resilence\nAnn,1\n", ["Did you mean “resilience”"]),
         ("Name,Resilience\nAnn,1\nTotal,1\n", ["Row 3: “Total” does not look like a character"]),
+        ('Name,Resilience\n"Al,1\nBo,2\n', ["Row 2: a quote is opened and never closed"]),
         ("Ann,1\nBo,2\n", ["No header row has a Name column"]),
         ("Name,Resilience\nSmith, John,2\n", ["Row 2: it has more cells"]),
         (b"PK\x03\x04\x00\x00\x14\x00\x08", ["not a text file"]),

@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 from random import Random
 
@@ -81,6 +82,54 @@ def test_bed_rest_is_not_suggested_for_someone_whose_illness_is_hidden(api, gm, 
     campaign.post("exposure", characters=["ann"], disease="cold")
     campaign.post("ruling", character="bo", disease="cold", stage=2)
     assert FormValues(gm.get(f"{campaign.pages}/pass-time")).values["characters"] == ["bo"]
+
+
+@pytest.mark.parametrize(
+    ("event", "undone"),
+    [
+        ({"type": "cure", "character": "ghost", "disease": "spore-fever"}, True),
+        ({"type": "character_change", "character": "ghost", "maladies": []}, False),
+    ],
+)
+def test_a_correction_form_keeps_a_character_who_was_undone_and_a_field_that_was_cleared(campaign, gm, event, undone):
+    ghost = campaign.post("character", name="Ghost")["seq"]
+    campaign.post("ruling", character="ghost", disease="spore-fever", stage=1)
+    path = f"{campaign.pages}/events/{campaign.post(**event)['seq']}/correct"
+    if undone:
+        campaign.post("undo", event=ghost)
+    assert gm.submit(path, **FormValues(gm.get(path)).values).text == "Nothing has been changed yet."
+
+
+def test_saving_a_form_does_not_revert_what_changed_while_it_was_open(campaign, gm):
+    paths = f"{campaign.pages}/characters/valen/edit", f"{campaign.pages}/settings"
+    character, settings = (FormValues(gm.get(path)).values for path in paths)
+    campaign.post("character_change", character="valen", scores={"resilience": 4})
+    campaign.post("settings", changes={"typed_dice": False})
+    gm.submit(paths[0], **character | {"name": "Valen II"})
+    gm.submit(paths[1], **settings | {"extended_rest": "6h"})
+    assert {"name": "Valen II", "scores": {"resilience": 4}}.items() <= campaign.sheet("valen").items()
+    assert campaign.state()["settings"] == {"typed_dice": False, "rerolls": False, "extended_rest": "6h"}
+
+
+def test_the_editor_keeps_a_stage_that_has_no_text(api, gm):
+    campaign = api.campaign("staged")
+    campaign.post(**campaign.get("/diseases")[0] | {"stages": [{}, {"fatal": True}]})
+    gm.submit(
+        f"{campaign.pages}/library/edit",
+        **FormValues(gm.get(f"{campaign.pages}/library/edit?id=bacteria-fever")).values,
+    )
+    assert (campaign.events()[-1]["text"], len(campaign.get("/diseases")[0]["stages"])) == (
+        "Bacteria Fever gets a new version",
+        2,
+    )
+
+
+def test_the_tables_one_click_undo_is_always_for_the_last_thing_done(api, campaign, gm):
+    campaign.post("exposure", characters=["valen", "mira"], disease="spore-fever")
+    second = api.ok("POST", f"{campaign.path}/roll-all")["events"][1]["seq"]
+    undo = campaign.post("undo", event=second)["seq"]
+    page = gm.get(f"{campaign.pages}/table").text
+    assert re.findall(r'events/(\d+)/undo[^>]*>\s*<input type="hidden" name="expect"', page) == [str(undo)]
 
 
 def test_a_new_disease_cannot_overwrite_another_by_sharing_its_name(campaign, gm):

@@ -145,6 +145,33 @@ def test_a_player_is_not_told_that_a_repair_holds_them_at_a_secret_contact(api):
     assert pair[0].everything() == pair[1].everything()
 
 
+def test_players_learn_nothing_of_characters_outside_the_party(api):
+    watched = Watched(api, "pestilence")
+    watched.gm.add("Duke", group="Cultists").post("ruling", character="duke", disease="ague", stage=1)
+    watched.gm.post("rest", duration="1h", characters=["duke"])
+    watched.gm.post("time", duration="1h", strenuous=["duke", "bo"])
+    assert "duke" not in str(watched.everything()).lower()
+    assert len({watched.ann.send({"type": "roll", "check": f"{who}.0"}).text for who in ("duke", "nobody")}) == 1
+
+
+def test_an_exposure_or_note_that_was_meant_to_be_secret_is_unreadable_once_undone(api):
+    watched = Watched(api, "staged")
+    for slip in (
+        {"type": "exposure", "characters": ["ann"], "disease": "pox"},
+        {"type": "note", "text": "Pox!", "public": True},
+    ):
+        watched.gm.post("undo", event=watched.gm.post(**slip)["seq"])
+    assert "Pox" not in str(watched.everything())
+
+
+def test_a_reveal_leaves_a_second_exposure_that_has_not_shown_a_secret(api):
+    watched = Watched(api, "staged")
+    watched.gm.post("ruling", character="ann", disease="pox", stage=1, secret=True)
+    watched.gm.post("exposure", characters=["ann"], disease="pox", secret=True)
+    watched.gm.post("reveal", character="ann", disease="pox")
+    assert [one["stage"] for one in watched.ann.sheet("ann")["infections"]] == [1]
+
+
 def test_a_secret_dose_of_a_known_disease_does_not_show_in_the_pool_until_a_rest(api):
     watched = Watched(api, "pestilence")
     watched.gm.post("ruling", character="ann", disease="ague", stage=1)

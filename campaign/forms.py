@@ -1,7 +1,7 @@
 """HTML forms drawn from the events' own schemas, and read back into them. No field is described twice."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -68,7 +68,7 @@ def split_list(text: str) -> list[str]:
 
 
 def score_label(name: str) -> str:
-    return name[0].upper() + phrases.label(name)[1:]
+    return name[:1].upper() + phrases.label(name)[1:]
 
 
 @cache
@@ -138,19 +138,26 @@ def _fill(game: Game, control: Control, node: Schema, value: Any) -> None:
     else:
         control.value = value in (True, "true") if kind == "flag" else _text(value)
     if kind in ("character", "characters"):
-        playing = (who for who, sheet in state.sheets.items() if not sheet.retired or who in control.value)
-        control.options = [(who, game.name(who)) for who in playing]
+        playing = [who for who, sheet in state.sheets.items() if not sheet.retired]
+        control.options = [(who, game.name(who)) for who in _with_chosen(playing, control)]
     elif kind in ("disease", "diseases"):
-        control.options = [(disease.id, disease.name) for disease in state.library.values()]
+        control.options = [(one, phrases.disease_name(game, one)) for one in _with_chosen(state.library, control)]
     elif kind == "choice":
         numbered = [(str(number), label) for number, label in enumerate(node.get("labels", ()))]
         control.options = numbered or [(option, option.capitalize()) for option in node["enum"]]
         control.required = control.required or not node.get("optional")
     elif kind == "stage":
         last = max((len(game.system.stages(disease)) for disease in state.library.values()), default=0)
-        control.options = [(str(stage), game.system.stage_name(stage)) for stage in range(1, last + 1)]
+        names = {str(stage): game.system.stage_name(stage) for stage in range(1, last + 1)}
+        control.options = [(stage, names.get(stage, stage)) for stage in _with_chosen(names, control)]
     elif kind == "answer":
         control.options = [("yes", "Yes"), ("no", "No")]
+
+
+def _with_chosen(offered: Iterable[str], control: Control) -> Iterable[str]:
+    """What an event already names stays on offer even if it has left the story, or saving would swap it for another."""
+    chosen = sorted(control.value) if isinstance(control.value, set) else filter(None, [control.value])
+    return dict.fromkeys([*offered, *chosen])
 
 
 def _score_names(game: Game, node: Schema, values: Mapping[str, Any]) -> list[str]:
@@ -185,8 +192,7 @@ def _value(node: Schema, posted: Mapping[str, list[str]], name: str) -> Any:
             return _read(node, posted, f"{name}.")
         case "rows":
             indexes = list(dict.fromkeys(key.partition(".")[0] for key in inner))[: node["maxItems"] + 1]
-            rows = [_read(node["items"], posted, f"{name}.{index}.") for index in indexes]
-            return [row for row in rows if set(map(str, row.values())) - {"false"}]  # A row left blank is no row.
+            return [_read(node["items"], posted, f"{name}.{index}.") for index in indexes]
         case "scores":
             scores = {key: posted[f"{name}.{key}"][-1].translate(halves.MINUS_SIGNS).strip() for key in inner}
             return {key: score for key, score in scores.items() if score}
