@@ -49,17 +49,18 @@ def test_no_form_crashes_whatever_is_typed_into_it_and_the_log_still_loads(api, 
     fields = {
         kind: [one.name for one in forms.controls(game, cls, {})] for kind, cls in game.system.vocabulary.types.items()
     }
+    sound = dict.fromkeys(["character", "characters", "carer"], "valen") | {"disease": next(iter(game.state.library))}
+    sound |= {"duration": "8h", "stage": "1", "kind": "wait", "text": "A note", "name": "Bo", "event": "6"}
 
     @settings(max_examples=300)
     @given(st.sampled_from(sorted(fields)), st.data())
     def submit(kind, data):
-        form = data.draw(
-            st.fixed_dictionaries({}, optional=dict.fromkeys([*fields[kind], "before"], WORDS | st.text(max_size=8)))
-        )
+        odd = st.dictionaries(st.sampled_from([*fields[kind], "before"]), WORDS | st.text(max_size=8), max_size=2)
+        form = sound | data.draw(odd)
         assert gm.submit(f"{campaign.pages}/do/{kind}", **form).status_code in (200, 204, 404, 409, 422)
 
     submit()
     events = campaign.events()
     cache.forget(campaign.id)
     assert campaign.events() == events
-    assert len(events) > game.head + 5
+    assert len(events) > game.head + 20
