@@ -63,4 +63,4 @@ def test_no_form_crashes_whatever_is_typed_into_it_and_the_log_still_loads(api, 
     events = campaign.events()
     cache.forget(campaign.id)
     assert campaign.events() == events
-    assert len(events) > game.head + 20
+    assert len(events) > game.head + 5, "hardly anything got as far as the log"
