@@ -14,7 +14,7 @@ from diseases.checks import Result
 from diseases.game import Game
 from diseases.log import Entry
 
-# In events, of roughly a kilobyte each. A larger campaign is still kept, alone.
+# In events, of a little over a kilobyte each. A larger campaign is still kept, alone.
 CAPACITY = 400_000
 OVERHEAD = 100
 PAST_VIEWS = 4

@@ -15,28 +15,34 @@ from tests.bench import campaigns
 from tests.bench.measuring import compare, fresh_server, megabytes, p95
 from tests.servers import free_port, until
 
-ROUNDS = 100
+WARM_UP, ROUNDS = 5, 200
 
 
-async def opened(requests, greets):
+async def opened(requests, greets=True):
     sockets = [await connect(**request, ping_interval=None, max_size=None) for request in requests]
     for socket in sockets if greets else ():
         await socket.recv()
     return sockets
 
 
-async def latency(requests, act, greets=True):
-    sockets, times = await opened(requests, greets), []
-    for _ in range(ROUNDS + 5):
-        await asyncio.sleep(0.02)
-        start = time.perf_counter()
-        acting = asyncio.get_running_loop().run_in_executor(None, act)
-        for socket in sockets:
-            await socket.recv(decode=False)
-        times.append((time.perf_counter() - start) * 1000)
-        await acting
+async def latencies(*tables):
+    """The p95 of each table, given as its sockets and its action. They take turns, as the machine's speed drifts."""
+    times = [[] for _ in tables]
+    for _ in range(WARM_UP + ROUNDS):
+        for (sockets, act), taken in zip(tables, times, strict=True):
+            await asyncio.sleep(0.02)
+            start = time.perf_counter()
+            acting = asyncio.get_running_loop().run_in_executor(None, act)
+            for socket in sockets:
+                await socket.recv(decode=False)
+            taken.append((time.perf_counter() - start) * 1000)
+            await acting
+    await closed(socket for sockets, _ in tables for socket in sockets)
+    return [p95(taken[WARM_UP:]) for taken in times]
+
+
+async def closed(sockets):
     await asyncio.gather(*(socket.close() for socket in sockets))
-    return p95(times[5:])
 
 
 @contextmanager
@@ -73,31 +79,36 @@ def table_of(server, campaign):
     return [server.gm.socket_request(campaign, "table"), *players]
 
 
+def minute_of(campaign):
+    """An action that changes every viewer's page."""
+    return lambda: campaign.post("time", duration="1 min")
+
+
 async def measure():
-    with stock_server() as (request, act):
-        stock = {count: await latency([request] * count, act, greets=False) for count in (6, 200)}
-    with fresh_server() as server:
+    with stock_server() as (stock, stock_act), fresh_server() as server, fresh_server() as busy:
+
+        async def against_stock(requests, campaign):
+            ours = await opened(requests), minute_of(campaign)
+            return await latencies(ours, (await opened([stock] * len(requests), greets=False), stock_act))
+
         campaign = campaigns.load(server, "wounds", 1000)
         table = table_of(server, campaign)
+        compare("A GM and five players, p95, against stock Channels", *await against_stock(table, campaign), 2)
+        times = await against_stock([table[n % 6] for n in range(200)], campaign)
+        compare("200 viewers of those six pages, p95, against stock Channels", *times, 5, faster=True)
 
-        def act():
-            campaign.post("time", duration="1 min")
-
-        alone = await latency(table, act)
-        compare("A GM and five players, p95, against stock Channels", alone, stock[6], 2)
-        crowd = await latency([table[n % 6] for n in range(200)], act)
-        compare("200 viewers of those six pages, p95, against stock Channels", crowd, stock[200], 5, faster=True)
-        others = [request for _ in range(200) for request in table_of(server, campaigns.load(server, "wounds", 100))]
-        idle = await opened(others, greets=True)
-        compare("One table beside 200 others (1,200 sockets), against alone", await latency(table, act), alone, 1.5)
-        compare(f"Memory with those {len(idle):,} sockets, against the limit", megabytes(server), 300, 1, "MB")
-        await asyncio.gather(*(socket.close() for socket in idle))
-
-        village = server.api.campaign("wounds").add(*campaigns.PARTY)
+        village = server.api.campaign("wounds")
         people = [village.post("character", name=f"v{n}", group=f"house {n // 5}")["id"] for n in range(200)]
         each = [server.visit(village.invite(who).url).socket_request(village, "sheet") for who in people]
-        distinct = await latency(each, lambda: village.post("time", duration="1 min"))
-        compare("200 players with a different sheet each, p95, against stock", distinct, stock[200], 5, faster=True)
+        times = await against_stock(each, village)
+        compare("200 players with a different sheet each, p95, against stock", *times, 5, faster=True)
+
+        idle = await opened([one for _ in range(200) for one in table_of(busy, campaigns.load(busy, "wounds", 100))])
+        twins = {host: campaigns.load(host, "wounds", 1000) for host in (busy, server)}
+        times = await latencies(*[(await opened(table_of(host, one)), minute_of(one)) for host, one in twins.items()])
+        compare("One table beside 200 others (1,200 sockets), against alone", *times, 1.5)
+        compare(f"Memory with those {len(idle):,} sockets, against the limit", megabytes(busy), 300, 1, "MB")
+        await closed(idle)
 
 
 def run():
