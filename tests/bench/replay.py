@@ -74,10 +74,11 @@ def run():
             undos = zip(*([undo_recent(one) for one in pair] for _ in range(41)), strict=True)
             compare(f"{rules}: a recent undo at 100,000, against 100", *map(median, undos), 1.5)
 
-            first = next(one["seq"] for one in long.get("/events?limit=99")["items"] if one["type"] == "character")
+            # A note at the very start. Undoing anything weightier soon leaves the party waiting, which is quicker.
+            first = long.post("note", text="Before it all", before=2)["seq"]
             undoing = once(partial(long.post, "undo", event=first))
-            compare(f"{rules}: undoing the first character, against a cold replay", undoing, replay, 1)
+            compare(f"{rules}: undoing the story's first event, against a cold replay", undoing, replay, 1)
             looks = [once(partial(long.get, f"/state?as_of={head}")) for head in (99_999, 50_000, 10)]
-            long.post("undo", event=first - 1)
+            long.post("undo", event=2)
             looks += [once(partial(long.get, f"/state?as_of={head}")) for head in (70_000, 99_000)]
             compare(f"{rules}: the slowest look at the past, against a cold replay", max(looks), replay, 1)
