@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import QueryDict
 
@@ -13,6 +13,7 @@ from diseases import events, halves, vocabulary
 from diseases.game import Game
 from diseases.system import AnySystem
 
+T = TypeVar("T")
 Schema = dict[str, Any]
 Posted = Mapping[str, Any]
 _NEVER_SHOWN = ("type", "answers", "typed", "hidden")
@@ -46,6 +47,10 @@ def read(cls: type, posted: Posted) -> dict[str, Any]:
     """The fields that were filled in, nested as the schema has them. Validation is left to the schema."""
     lists = dict(posted.lists()) if isinstance(posted, QueryDict) else posted
     return _read(_schema(cls), {name: v if isinstance(v, list) else [v] for name, v in lists.items()}, "")
+
+
+def record(cls: type[T], posted: Posted) -> T:
+    return vocabulary.read_as(cls, read(cls, posted))
 
 
 def event(system: AnySystem, kind: str, posted: Posted) -> events.Event:

@@ -1,8 +1,6 @@
 """Declaring an event from a seat: what each role may do, and when a GM must look before they leap."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
 
 from django.core.exceptions import PermissionDenied
 
@@ -10,7 +8,7 @@ from campaign.audience import player
 from campaign.log import store
 from campaign.log.store import Receipt, RequestId
 from campaign.models import Seat
-from diseases import admission, events
+from diseases import admission, events, vocabulary
 from diseases.actions import Action
 from diseases.events import Event
 from diseases.game import Game
@@ -58,15 +56,14 @@ def _check_player(game: Game, own: list[str], event: Event) -> None:
         raise PermissionDenied("A player can roll their own checks, and tend others with their own characters.")
 
 
-def _by_disease_id(game: Game, seat: Seat, event: Any) -> Event:
+def _by_disease_id(game: Game, seat: Seat, event: Event) -> Event:
     """Turn the handle of an illness into its disease. Players can only name what they can see."""
-    given: Event = event
     name = getattr(event, "disease", None)
     if not isinstance(event, events.Care) or name is None or (seat.is_gm and name in game.state.library):
-        return given
-    for infection in game.sheet(event.character).infections if event.character in game.state.sheets else ():
-        if infection.seen and name in (infection.handle, player.called(infection)):
-            return replace(given, **{"disease": infection.disease.id})
+        return event
+    for infection in player.seen(game.sheet(event.character)) if event.character in game.state.sheets else ():
+        if name in (infection.handle, player.called(infection)):
+            return vocabulary.corrected(event, {"disease": infection.disease.id})
     if seat.is_gm:
-        return given
+        return event
     raise Pointless(f"{game.name(event.character)} shows no such illness.")

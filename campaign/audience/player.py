@@ -191,10 +191,7 @@ def _text(game: Game, own: Sequence[str], seq: int, event: Any) -> str:
     if event.type in _IF_FELT:
         return "; ".join(_felt(game, own, seq))
     if isinstance(event, events.Exposure):
-        yours = [one for one in event.characters if one in own]
-        who = f"{phrases.names(game, yours)} {'are' if yours[1:] else 'is'}"
-        source = f" (source: {event.source})" if event.source else ""
-        return f"{who} exposed to {phrases.disease_name(game, event.disease)}{source}"
+        return sentences.exposure(game, event, [who for who in event.characters if who in own])
     if isinstance(event, events.Note):
         return event.text
     if event.type in ("diagnosis", "treatment"):

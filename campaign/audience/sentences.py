@@ -67,15 +67,11 @@ def _details(event: events.Event, *said: str) -> str:
     return f" ({rest})" if (rest := details(event, *said)) else ""
 
 
-def _secretly(event: Any) -> str:
-    return "secretly " if event.secret else ""
-
-
-def _exposure(game: Game, event: events.Exposure) -> str:
-    who = f"{names(game, event.characters)} {'is' if len(event.characters) == 1 else 'are'}"
+def exposure(game: Game, event: events.Exposure, named: Sequence[str]) -> str:
+    """Of the characters that the event names, it speaks only of those in `named`."""
+    who = f"{names(game, named)} {'is' if len(named) == 1 else 'are'}{' secretly' if event.secret else ''}"
     source = f" (source: {event.source})" if event.source else ""
-    disease = disease_name(game, event.disease)
-    return f"{who} {_secretly(event)}exposed to {disease}{source}{_details(event, 'disease', 'source', 'secret')}"
+    return f"{who} exposed to {disease_name(game, event.disease)}{source}"
 
 
 def passing(game: Game, event: events.Passing, named: Sequence[str]) -> str:
@@ -157,7 +153,7 @@ _SENTENCES: dict[str, Callable[[Game, Any], str]] = {
     "settings": lambda _, e: f"House rules change: {values(e.changes)}",
     "character": lambda _, e: f"{e.name} joins the story{_details(e, 'name')}",
     "character_change": _character_change,
-    "exposure": _exposure,
+    "exposure": lambda game, e: exposure(game, e, e.characters) + _details(e, "disease", "source", "secret"),
     "contact": lambda game, e: f"{'Secret contact' if e.secret else 'Contact'} between {names(game, e.characters)}",
     "time": lambda game, e: passing(game, e, e.names()),
     "rest": lambda game, e: passing(game, e, e.names()),

@@ -69,7 +69,12 @@ class Kept:
             game.log.extend(entries)
             self.advance(game.at(campaign.head), campaign.hash)
         finally:
-            game.log.truncate(self.latest[0].head)
+            self.drop_unstored()
+
+    def drop_unstored(self) -> None:
+        """Take off the log whatever a preview, a refusal or a failure left past the head."""
+        game = self.latest[0]
+        game.log.truncate(game.head)
 
     def at(self, game: Game, head: int) -> Game:
         """The game as it was known just after an earlier event."""

@@ -74,7 +74,7 @@ def act(campaign: Campaign, author: str, play: Play, request: RequestId | None =
                     receipt, hash_ = _attempt(kept, locked, author, play, request)
             kept.advance(receipt.game, hash_)
         finally:
-            _drop_unstored(kept)
+            kept.drop_unstored()
     campaign.head, campaign.hash = receipt.game.head, hash_
     announce(campaign.id)
     return receipt
@@ -83,7 +83,7 @@ def act(campaign: Campaign, author: str, play: Play, request: RequestId | None =
 def _attempt(
     kept: cache.Kept, campaign: Campaign, author: str, play: Play, request: RequestId | None
 ) -> tuple[Receipt, str]:
-    _drop_unstored(kept)
+    kept.drop_unstored()
     game, previous = kept.current(campaign), kept.latest[1]
     if request and (earlier := Request.objects.filter(campaign=campaign, key=request.key).first()):
         if earlier.content != request.content:
@@ -114,16 +114,11 @@ def trial(campaign: Campaign) -> Iterator[Action]:
         try:
             yield _start(kept.current(campaign), SERVER)
         finally:
-            _drop_unstored(kept)
+            kept.drop_unstored()
 
 
 def _start(game: Game, author: str) -> Action:
     return Action(game, author, datetime.now(UTC).isoformat(timespec="seconds"), DICE)
-
-
-def _drop_unstored(kept: cache.Kept) -> None:
-    game = kept.latest[0]
-    game.log.truncate(game.head)
 
 
 def create(owner: User, new: NewCampaign) -> Campaign:

@@ -51,7 +51,7 @@ def settings(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method != "POST":
         controls = forms.controls(game, type(present), vocabulary.dump(present))
         return base.show(request, seat, "settings.html", controls=controls)
-    wanted = vocabulary.read_as(type(present), forms.read(type(present), request.POST))
+    wanted = forms.record(type(present), request.POST)
     if changes := forms.differences(present, wanted):
         moves.declare(seat, events.SettingsChange(changes=changes), base.request_id(request, seat))
     return base.go(request, url("table", seat.campaign_id))

@@ -10,7 +10,6 @@ from campaign.log import cache
 from campaign.models import Seat
 from campaign.pages import base
 from campaign.pages.environment import url
-from diseases import vocabulary
 
 ROWS_PREVIEWED = 200
 
@@ -24,7 +23,7 @@ def people(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 @base.seated(seats.GMS, base.POST)
 def invite(request: HttpRequest, seat: Seat) -> HttpResponse:
-    invitation = vocabulary.read_as(seats.Invitation, forms.read(seats.Invitation, request.POST))
+    invitation = forms.record(seats.Invitation, request.POST)
     return _link(request, seat, *seats.invite(seat, invitation))
 
 

@@ -98,7 +98,7 @@ def _correct_house_rules(request: HttpRequest, seat: Seat, game: Game, seq: int)
     earlier, changes = scene.settings if scene else game.state.settings, game.story.event(seq).changes
     settings, event = vocabulary.with_house_rules(earlier, changes), None
     if request.method == "POST":
-        settings = vocabulary.read_as(type(earlier), forms.read(type(earlier), request.POST))
+        settings = forms.record(type(earlier), request.POST)
         kept = {name: vocabulary.dump(settings)[name] for name in changes} | forms.differences(earlier, settings)
         event = _correction(request, seq, {"changes": kept} if kept != changes else {})
         if response := confirmed(request, seat, event):
