@@ -13,6 +13,8 @@ lint: .venv/dev-ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PLAGUEBOOK_DATA_DIR=.venv/mypy-data $(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/djlint templates --check --lint
 
 bench: .venv/dev-ready
 	$(BIN)/python -m tests.bench $(ARGS)

@@ -5,7 +5,7 @@ import secrets
 from django.conf import settings
 from django.db import models
 
-from diseases.system import AnySystem
+from diseases.rules.system import System
 from diseases.systems import SYSTEMS
 
 
@@ -22,12 +22,14 @@ class Campaign(models.Model):
     # The seq and hash of the last event. Writers race by moving them, and a log cut short falls behind them.
     head = models.PositiveIntegerField(default=0)
     hash = models.CharField(max_length=64, default="")
+    # Repeats the newest revision of the rules that its log names, so that an upgrade need not read every log.
+    revision = models.PositiveSmallIntegerField(default=1)
 
     def __str__(self) -> str:
         return self.name
 
     @property
-    def system(self) -> AnySystem:
+    def system(self) -> System:
         return SYSTEMS[self.rules]
 
 
@@ -88,6 +90,10 @@ class Seat(models.Model):
     @property
     def is_gm(self) -> bool:
         return self.role in (Role.OWNER, Role.GM)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
 
 
 class ApiToken(models.Model):

@@ -70,7 +70,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "campaign.middleware.PageMiddleware",
+    "campaign.web.middleware.PageMiddleware",
 ]
 ROOT_URLCONF = "campaign.urls"
 TEMPLATES = [
@@ -78,7 +78,7 @@ TEMPLATES = [
         # Jinja, because every action renders a page for each seat at the table.
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [_ASSETS / "templates"],
-        "OPTIONS": {"environment": "campaign.pages.environment.environment"},
+        "OPTIONS": {"environment": "campaign.web.jinja.environment"},
     },
     {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True},  # For the API's docs page.
 ]
@@ -121,7 +121,7 @@ AUTH_PASSWORD_VALIDATORS = [
 # Cookies are shared between ports, so Django's usual names would clash with other apps on this machine.
 SESSION_COOKIE_NAME = "plaguebook_session"
 CSRF_COOKIE_NAME = "plaguebook_csrf"
-CSRF_FAILURE_VIEW = "campaign.pages.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "campaign.web.error_pages.csrf_failure"
 SESSION_COOKIE_AGE = 400 * 86400  # Groups go months between games. Browsers allow no longer.
 
 LARGEST_BODY = 2 * 2**20

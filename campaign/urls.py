@@ -3,46 +3,47 @@ from django.urls import include, path
 from campaign.api import campaigns as campaigns_api
 from campaign.api import play as play_api
 from campaign.api.app import api
-from campaign.health import health
-from campaign.pages import (
-    audit,
+from campaign.views import (
+    auth,
     campaigns,
     character_form,
-    declaring,
-    doors,
+    events,
+    forecast,
+    history,
     library,
     live_pages,
-    outlook,
-    passing,
+    outbreak,
+    pass_time,
     people,
     repairs,
+    roster,
 )
+from campaign.views.health import health
 
 api.add_router("", campaigns_api.router)
 api.add_router("", play_api.router)
 
 in_campaign = [
     path("", live_pages.home, name="home"),
-    *(path(name, live_pages.page, {"name": name}, name=name) for name in live_pages.LIVE_PAGES),
-    path("do/<slug:kind>", declaring.declare, name="declare"),
-    path("pass-time", passing.pass_time, name="pass-time"),
-    path("until-morning", passing.until_morning, name="until-morning"),
-    path("roll-all", declaring.roll_all, name="roll-all"),
+    *(path(name, live_pages.whole_page, {"name": name}, name=name) for name in live_pages.LIVE_PAGES),
+    path("do/<slug:kind>", events.declare, name="declare"),
+    path("pass-time", pass_time.pass_time, name="pass-time"),
+    path("until-morning", pass_time.until_morning, name="until-morning"),
+    path("roll-all", events.roll_all, name="roll-all"),
     path("characters/<who>/edit", character_form.edit, name="edit-character"),
     path("characters/<who>/link", people.invite_for, name="invite-for"),
-    path("characters/<who>/outlook", outlook.outlook, name="outlook"),
-    *(
-        path(f"events/<int:seq>/{how}", repairs.undo, {"how": how}, name=how)
-        for how in ("undo", "undo-action", "roll-again")
-    ),
+    path("characters/<who>/forecast", forecast.forecast, name="forecast"),
+    path("events/<int:seq>/undo", repairs.undo, name="undo"),
+    path("events/<int:seq>/undo-action", repairs.undo, {"whole_action": True}, name="undo-action"),
+    path("events/<int:seq>/roll-again", repairs.roll_again, name="roll-again"),
     path("events/<int:seq>/correct", repairs.correct, name="correct"),
-    path("events/<int:seq>/insert", declaring.insert, name="insert"),
-    path("history.csv", audit.as_csv, name="history-csv"),
-    path("export", audit.export, name="export"),
-    path("verify", audit.verify, name="verify"),
-    path("recap", audit.recap, name="recap"),
-    path("why", audit.why, name="why"),
-    path("library", library.shelf, name="library"),
+    path("events/<int:seq>/insert", events.insert, name="insert"),
+    path("history.csv", history.as_csv, name="history-csv"),
+    path("export", campaigns.export, name="export"),
+    path("verify", history.verify, name="verify"),
+    path("recap", history.recap, name="recap"),
+    path("why", outbreak.why, name="why"),
+    path("library", library.library, name="library"),
     path("library/edit", library.editor, name="editor"),
     path("library/odds", library.disease_odds, name="disease-odds"),
     path("library/export", library.export, name="export-diseases"),
@@ -51,7 +52,7 @@ in_campaign = [
     path("people/invite", people.invite, name="invite"),
     path("people/<int:seat_id>/renew", people.renew, name="renew"),
     path("people/<int:seat_id>/revoke", people.revoke, name="revoke"),
-    path("roster", people.import_roster, name="roster"),
+    path("roster", roster.import_roster, name="roster"),
     path("settings", campaigns.settings, name="settings"),
     path("rename", campaigns.rename, name="rename"),
     path("archive", campaigns.archive, name="archive"),
@@ -59,20 +60,20 @@ in_campaign = [
 ]
 
 urlpatterns = [
-    path("", campaigns.campaigns, name="campaigns"),
+    path("", campaigns.index, name="campaigns"),
     path("campaigns/new", campaigns.create, name="create"),
     path("campaigns/demo", campaigns.create_demo, name="demo"),
     path("campaigns/import", campaigns.import_, name="import"),
-    path("login", doors.login, name="login"),
-    path("logout", doors.logout, name="logout"),
-    path("welcome", doors.welcome, name="welcome"),
-    path("join", doors.join, name="join"),
-    path("tokens", doors.tokens, name="tokens"),
+    path("login", auth.login, name="login"),
+    path("logout", auth.logout, name="logout"),
+    path("welcome", auth.welcome, name="welcome"),
+    path("join", auth.join, name="join"),
+    path("tokens", auth.tokens, name="tokens"),
     path("healthz", health, name="health"),
     path("c/<slug:campaign_id>/", include(in_campaign)),
     path("api/", api.urls),
 ]
 
-handler400 = "campaign.pages.errors.bad_request"
-handler404 = "campaign.pages.errors.not_found"
-handler500 = "campaign.pages.errors.crashed"
+handler400 = "campaign.web.error_pages.bad_request"
+handler404 = "campaign.web.error_pages.not_found"
+handler500 = "campaign.web.error_pages.crashed"

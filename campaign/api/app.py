@@ -3,25 +3,28 @@
 from collections.abc import Collection
 from typing import Any, cast
 
+import msgspec
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, errors
 from ninja.openapi.schema import OpenAPISchema
 from ninja.security import HttpBearer
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
-from campaign import accounts, seats
+from campaign.access import accounts, seats
 from campaign.api import schemas
-from campaign.failures import explain
 from campaign.models import ApiToken, Role, Seat
-from diseases import admission, vocabulary
-from diseases.refusals import Invalid
+from campaign.web.failures import explain
+from diseases.events import records
+from diseases.events.errors import Invalid, check_known
+from diseases.events.records import Json
 from diseases.systems import SYSTEMS
 
-EVENTS = list({cls: None for system in SYSTEMS.values() for cls in system.vocabulary.types.values()})
+EVENTS = list({cls: None for system in SYSTEMS.values() for cls in system.codec.types.values()})
 _bodies: list[type] = []
+_encode = msgspec.json.Encoder(enc_hook=BaseModel.model_dump).encode
 
 
 class Token(HttpBearer):
@@ -41,14 +44,14 @@ class Token(HttpBearer):
 def refuse_unknown(request: HttpRequest, parameters: schemas.Parameters) -> None:
     """Ninja passes over a misspelt parameter, which would quietly give the default."""
     for name in request.GET:
-        admission.check_known("parameter", name[:60], type(parameters).model_fields)
+        check_known("parameter", name[:60], type(parameters).model_fields)
 
 
 class Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         document = super().get_openapi_schema(**options)
         _, bodies = TypeAdapter.json_schemas(
-            [(cls, "validation", vocabulary.adapter(cls)) for cls in _bodies],
+            [(cls, "validation", records.adapter(cls)) for cls in _bodies],
             ref_template="#/components/schemas/{model}",
         )
         document["components"]["schemas"] |= bodies["$defs"]
@@ -64,7 +67,7 @@ api = Api(
 )
 
 
-def takes(*classes: type) -> dict[str, Any]:
+def takes(*classes: type) -> Json:
     """Document a body that the view reads itself, as it must when the schema depends on the campaign's system."""
     _bodies.extend(cls for cls in classes if cls not in _bodies)
     choices = [{"$ref": f"#/components/schemas/{cls.__name__}"} for cls in classes]
@@ -72,12 +75,12 @@ def takes(*classes: type) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": body}}}}
 
 
-def answers(status: int, shape: Any) -> dict[Any, Any]:
+def answers(status: int, shape: object) -> dict[int | frozenset[int], object]:
     return {status: shape, frozenset({401, 403, 404, 409, 413, 422, 503}): schemas.Problem}
 
 
-def reply(data: Any, status: int = 200) -> HttpResponse:
-    return JsonResponse(data, status=status, safe=False, json_dumps_params={"ensure_ascii": False})
+def reply(data: object, status: int = 200) -> HttpResponse:
+    return HttpResponse(_encode(data), "application/json", status)
 
 
 def calling_gm(request: HttpRequest) -> User:
@@ -111,4 +114,4 @@ def _refused(request: HttpRequest, error: Exception) -> HttpResponse:
     failure = explain(error)
     if failure is None:
         raise error
-    return reply({"detail": failure[1]}, failure[0])
+    return reply({"detail": failure.message}, failure.status)

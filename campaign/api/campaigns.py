@@ -1,28 +1,27 @@
 """Campaigns as wholes: making, moving, proving and sharing them."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
 
-from campaign import downloads, seats
+from campaign.access import seats
 from campaign.api import schemas
 from campaign.api.app import answers, calling_gm, reply, seat_at, takes
-from campaign.log import chain, store, transfer
+from campaign.eventstore import campaigns, chain, transfer
 from campaign.models import Campaign, Seat
-from diseases import vocabulary
+from campaign.web import downloads
+from diseases.events import records
 
 router = Router(tags=["campaigns"])
 _FILE = {"required": True, "content": {"text/plain": {"schema": {"type": "string"}}}}
 _JSON_LINES = {"content": {downloads.JSON_LINES: {"schema": {"type": "string"}}}}
 
 
-def _campaign(campaign: Campaign) -> dict[str, Any]:
-    return {"id": campaign.id, "name": campaign.name, "rules": campaign.rules, "archived": campaign.archived}
+def _campaign(campaign: Campaign) -> schemas.CampaignOut:
+    return schemas.CampaignOut(id=campaign.id, name=campaign.name, rules=campaign.rules, archived=campaign.archived)
 
 
-def _seat(seat: Seat) -> dict[str, Any]:
-    return {"id": seat.id, "name": seat.name, "role": seat.role, "characters": seat.characters}
+def _seat(seat: Seat) -> schemas.SeatOut:
+    return schemas.SeatOut(id=seat.id, name=seat.name, role=seat.role, characters=seat.characters)
 
 
 @router.get("/campaigns", response=answers(200, list[schemas.CampaignOut]))
@@ -30,11 +29,12 @@ def list_campaigns(request: HttpRequest) -> HttpResponse:
     return reply([_campaign(one) for one in seats.campaigns_of(calling_gm(request))])
 
 
-@router.post("/campaigns", response=answers(201, schemas.CampaignOut), openapi_extra=takes(store.NewCampaign))
+@router.post("/campaigns", response=answers(201, schemas.CampaignOut), openapi_extra=takes(campaigns.NewCampaign))
 def create_campaign(request: HttpRequest) -> HttpResponse:
     """It starts with its system's starter diseases."""
-    owner, new = calling_gm(request), vocabulary.parse_as(store.NewCampaign, request.body)
-    return reply(_campaign(store.create(owner, new)), 201)
+    owner = calling_gm(request)
+    new = records.parse(campaigns.NewCampaign, request.body)
+    return reply(_campaign(campaigns.create(owner, new)), 201)
 
 
 @router.patch(
@@ -45,14 +45,14 @@ def create_campaign(request: HttpRequest) -> HttpResponse:
 def change_campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """Rename it, or archive it, which makes it read-only."""
     campaign = seat_at(request, campaign_id, seats.OWNER).campaign
-    store.amend(campaign, **vocabulary.dump(vocabulary.parse_as(schemas.CampaignChange, request.body)))
+    campaigns.amend(campaign, **records.dump(records.parse(schemas.CampaignChange, request.body)))
     return reply(_campaign(campaign))
 
 
 @router.delete("/campaigns/{slug:campaign_id}", response=answers(204, None))
 def delete_campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """For good, with its whole log."""
-    store.delete(seat_at(request, campaign_id, seats.OWNER).campaign)
+    campaigns.delete(seat_at(request, campaign_id, seats.OWNER).campaign)
     return HttpResponse(status=204)
 
 
@@ -65,7 +65,7 @@ def export_campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
 
 @router.post("/imports", response=answers(201, schemas.CampaignOut), openapi_extra={"requestBody": _FILE})
 def import_campaign(request: HttpRequest) -> HttpResponse:
-    """The body is an exported file. It becomes a new campaign with the same state and head hash."""
+    """The body is an exported file. It becomes a new campaign with the same history."""
     return reply(_campaign(transfer.import_(calling_gm(request), request)), 201)
 
 
@@ -73,7 +73,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
 def verify_campaign(request: HttpRequest, campaign_id: str) -> HttpResponse:
     campaign = seat_at(request, campaign_id, seats.GMS).campaign
     fault = chain.first_fault(campaign, chain.rows_of(campaign))
-    return reply({"intact": fault is None, "fault": fault, "head": campaign.hash})
+    return reply(schemas.Verification(intact=fault is None, fault=fault, head=campaign.hash))
 
 
 @router.get("/campaigns/{slug:campaign_id}/invites", response=answers(200, list[schemas.SeatOut]))
@@ -89,8 +89,9 @@ def list_invites(request: HttpRequest, campaign_id: str) -> HttpResponse:
 def invite(request: HttpRequest, campaign_id: str) -> HttpResponse:
     """The link and token are shown only this once."""
     host = seat_at(request, campaign_id, seats.GMS)
-    guest, key = seats.invite(host, vocabulary.parse_as(seats.Invitation, request.body))
-    return reply(_seat(guest) | {"url": seats.link(request, key), "token": None if guest.is_gm else key}, 201)
+    guest = seats.invite(host, records.parse(seats.Invitation, request.body))
+    token = None if guest.seat.is_gm else guest.key
+    return reply(schemas.Invited(**dict(_seat(guest.seat)), url=seats.link(request, guest.key), token=token), 201)
 
 
 @router.delete("/campaigns/{slug:campaign_id}/invites/{int:invite_id}", response=answers(204, None))

@@ -1,11 +1,11 @@
 """What the API takes, besides events, and the shape of what it answers."""
 
-from typing import Literal
-
 from pydantic import BaseModel, ConfigDict, Field
 
-from diseases.fields import CharacterId, Jump, Name, schema, spelt
-from diseases.game import Status
+from campaign.projections.odds import Activity
+from diseases.engine.game import Status
+from diseases.values.dice import Edge
+from diseases.values.fields import CharacterId, Jump, Name, schema, spelt
 
 MOST_ITEMS = 5000
 
@@ -35,9 +35,9 @@ class Expectation(Parameters):
     )
 
 
-class Outlook(Parameters):
+class ForecastQuery(Parameters):
     duration: Jump = spelt("7d")
-    activity: Literal["resting", "normal", "strenuous"] = "normal"
+    activity: Activity = "normal"
     carer: CharacterId | None = Field(default=None, description="With `resting`: who tends them.")
 
 
@@ -94,6 +94,7 @@ class CheckOut(Answer):
     kind: str
     disease: str | None
     dice: str
+    edge: Edge | None = Field(description="With one, a roll takes two faces.")
     modifier: float
     dc: int | None
 

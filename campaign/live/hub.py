@@ -1,4 +1,4 @@
-"""All of one process's open pages. It listens on the channel layer once, and renders once for each audience.
+"""All of one process's open pages. It listens on the channel layer once, and renders each distinct page once.
 
 A channel for every socket would cost a message, a thread hop and a render for each of them.
 """
@@ -14,11 +14,11 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.utils import timezone
 
-from campaign.failures import explain
-from campaign.live.notices import GROUP
+from campaign.eventstore.notices import GROUP
 from campaign.models import Campaign, Seat
-from campaign.pages import live_pages
-from campaign.pages.live_pages import Audience
+from campaign.views import live_pages
+from campaign.views.live_pages import Subscription
+from campaign.web.failures import explain
 
 HEARTBEAT = 3.0  # Seconds between checks for anything that no notice told of.
 logger = logging.getLogger(__name__)
@@ -35,8 +35,25 @@ class Pass(NamedTuple):
     session: str
 
 
+class Version(NamedTuple):
+    """The fields of a campaign that its pages depend on."""
+
+    hash: str
+    archived: bool
+    name: str
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "Version":
+        return cls(campaign.hash, campaign.archived, campaign.name)
+
+
+class RoomKey(NamedTuple):
+    campaign_id: str
+    slow: bool
+
+
 class Watcher(Protocol):
-    audience: Audience
+    subscription: Subscription
     admitted: Pass
 
     def show(self, html: str | None) -> None:
@@ -49,20 +66,24 @@ class Room:
     def __init__(self, campaign_id: str) -> None:
         self.campaign_id = campaign_id
         self.watchers: set[Watcher] = set()
-        self.version: tuple[Any, ...] | None = None
-        self._pages: dict[Audience, str | None] = {}
-        self._stale = self._unchecked = False
+        self.version: Version | None = None
+        self._pages: dict[Subscription, str | None] = {}
+        self._stale = False
+        self._unchecked = False
         self._task: asyncio.Task[None] | None = None
 
     def look_again(self, *, check_passes: bool = True) -> None:
-        self._stale, self._unchecked = True, self._unchecked or check_passes
+        self._stale = True
+        self._unchecked = self._unchecked or check_passes
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._refresh())
 
     async def _refresh(self) -> None:
         while self._stale:
-            watchers, check_passes = list(self.watchers), self._unchecked
-            self._stale = self._unchecked = False
+            watchers = list(self.watchers)
+            check_passes = self._unchecked
+            self._stale = False
+            self._unchecked = False
             try:
                 pages = await _in_thread(self._render, watchers, check_passes)
             except Exception:
@@ -78,28 +99,28 @@ class Room:
             return [None] * len(watchers)
         passes = {watcher.admitted for watcher in watchers}
         valid = _still_valid(passes) if check_passes else passes
-        version = tuple(getattr(campaign, field) for field in _VERSION)
+        version = Version.of(campaign)
         known = self._pages if version == self.version else {}
-        audiences = {watcher.audience for watcher in watchers if watcher.admitted in valid}
-        self._pages = {one: known.get(one) or _page(campaign, one) for one in audiences}
+        subscriptions = {watcher.subscription for watcher in watchers if watcher.admitted in valid}
+        self._pages = {one: known.get(one) or _page(campaign, one) for one in subscriptions}
         self.version = version
-        return [self._pages[watcher.audience] if watcher.admitted in valid else None for watcher in watchers]
+        return [self._pages[watcher.subscription] if watcher.admitted in valid else None for watcher in watchers]
 
 
 class Hub:
     def __init__(self) -> None:
-        self.rooms: dict[tuple[str, bool], Room] = {}
+        self.rooms: dict[RoomKey, Room] = {}
         self._tasks: list[asyncio.Task[None]] = []
 
     def join(self, campaign_id: str, watcher: Watcher) -> None:
         if not self.rooms:
             self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._beat())]
-        room = self.rooms.setdefault((campaign_id, watcher.audience.slow), Room(campaign_id))
+        room = self.rooms.setdefault(RoomKey(campaign_id, watcher.subscription.slow), Room(campaign_id))
         room.watchers.add(watcher)
         room.look_again()
 
     def leave(self, campaign_id: str, watcher: Watcher) -> None:
-        key = campaign_id, watcher.audience.slow
+        key = RoomKey(campaign_id, watcher.subscription.slow)
         self.rooms[key].watchers.remove(watcher)
         if not self.rooms[key].watchers:
             del self.rooms[key]
@@ -124,7 +145,7 @@ class Hub:
             while True:
                 notice = await layer.receive(channel)
                 for slow in (False, True):
-                    if heard := self.rooms.get((notice["campaign"], slow)):
+                    if heard := self.rooms.get(RoomKey(notice["campaign"], slow)):
                         heard.look_again(check_passes=notice["seats_changed"])
         finally:
             await layer.group_discard(GROUP, channel)
@@ -132,15 +153,12 @@ class Hub:
     async def _beat(self) -> None:
         while True:
             await asyncio.sleep(HEARTBEAT)
-            rooms = [(room, [watcher.admitted for watcher in room.watchers]) for room in self.rooms.values()]
+            rooms = {room: {watcher.admitted for watcher in room.watchers} for room in self.rooms.values()}
             try:
                 for room in await _in_thread(_out_of_date, rooms):
                     room.look_again()
             except Exception as error:
                 logger.warning("The heartbeat failed: %r", error)
-
-
-_VERSION = ("hash", "archived", "name")
 
 
 async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
@@ -155,12 +173,12 @@ async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
     return await asyncio.get_running_loop().run_in_executor(_threads, run)
 
 
-def _page(campaign: Campaign, audience: Audience) -> str | None:
+def _page(campaign: Campaign, subscription: Subscription) -> str | None:
     try:
-        return live_pages.fragment(campaign, audience)
+        return live_pages.fragment(campaign, subscription)
     except Exception as error:
         failure = explain(error)
-        if failure is None or failure[0] >= 500:
+        if failure is None or failure.is_servers_fault:
             raise
         return None  # The page is gone, as when its character was undone. Reloading says so.
 
@@ -173,13 +191,11 @@ def _still_valid(passes: Collection[Pass]) -> set[Pass]:
     return {one for one in passes if secrets.get(one.seat) == one.secret and one.session in sessions}
 
 
-def _out_of_date(rooms: list[tuple[Room, list[Pass]]]) -> list[Room]:
-    campaigns = Campaign.objects.filter(id__in={room.campaign_id for room, _ in rooms}).values_list("id", *_VERSION)
-    versions = {row[0]: row[1:] for row in campaigns}
-    valid = _still_valid([one for _, passes in rooms for one in passes])
-    return [
-        room for room, passes in rooms if versions.get(room.campaign_id) != room.version or not valid >= set(passes)
-    ]
+def _out_of_date(rooms: dict[Room, set[Pass]]) -> list[Room]:
+    campaigns = Campaign.objects.filter(id__in={room.campaign_id for room in rooms})
+    versions = {campaign.id: Version.of(campaign) for campaign in campaigns}
+    valid = _still_valid(set().union(*rooms.values()))
+    return [room for room, passes in rooms.items() if versions.get(room.campaign_id) != room.version or passes - valid]
 
 
 hub = Hub()

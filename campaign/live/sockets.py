@@ -10,11 +10,11 @@ from django.conf import settings
 from django.http import QueryDict
 from django.http.request import split_domain_port, validate_host
 
-from campaign import seats
-from campaign.failures import explain
+from campaign.access import seats
 from campaign.live.hub import Pass, hub
-from campaign.pages import live_pages
-from campaign.pages.live_pages import Audience
+from campaign.views import live_pages
+from campaign.views.live_pages import Subscription
+from campaign.web.failures import explain
 
 SHUT_OUT = 4403  # Tells the page to reload, which shows why, and not to reconnect.
 LARGEST_MESSAGE = 1024  # Pages send only "ping".
@@ -28,7 +28,8 @@ class Nowhere(AsyncWebsocketConsumer):
 
 
 class LiveSocket(Nowhere):
-    audience: Audience
+    campaign_id: str
+    subscription: Subscription
     admitted: Pass
     _sender: asyncio.Task[None] | None = None
 
@@ -38,15 +39,24 @@ class LiveSocket(Nowhere):
             return
         await self.accept()
         try:
-            self.campaign_id, self.audience, self.admitted = await database_sync_to_async(_admit)(self.scope)
+            await database_sync_to_async(self._admit)(self.scope)
         except Exception as error:
             failure = explain(error)
-            await self.close(SHUT_OUT if failure and failure[0] < 500 else None)
+            await self.close(SHUT_OUT if failure and not failure.is_servers_fault else None)
             return
         self._wanted: str | None = ""
         self._changed = asyncio.Event()
         self._sender = asyncio.create_task(self._keep_current())
         hub.join(self.campaign_id, self)
+
+    def _admit(self, scope: Any) -> None:
+        route = scope["url_route"]["kwargs"]
+        user = scope["user"]
+        session = scope["session"]
+        seat = seats.allowed(seats.find(route["campaign_id"], user, session), seats.EVERYONE)
+        self.campaign_id = seat.campaign_id
+        self.subscription = live_pages.subscribe(seat, route["page"], QueryDict(scope["query_string"]))
+        self.admitted = Pass(seat.id, seat.digest or user.password, session.session_key)
 
     def show(self, html: str | None) -> None:
         if self._wanted not in (None, html):  # Once shut out, always shut out.
@@ -74,16 +84,10 @@ class LiveSocket(Nowhere):
                 hub.leave(self.campaign_id, self)
 
 
-def _admit(scope: Any) -> tuple[str, Audience, Pass]:
-    route, user, session = scope["url_route"]["kwargs"], scope["user"], scope["session"]
-    seat = seats.allowed(seats.find(route["campaign_id"], user, session), seats.EVERYONE)
-    audience = live_pages.audience_of(seat, route["page"], QueryDict(scope["query_string"]))
-    return seat.campaign_id, audience, Pass(seat.id, seat.digest or user.password, session.session_key)
-
-
 def _is_same_origin(headers: dict[str, str]) -> bool:
     """Stricter than Channels' own check, which would let in any other site on this host by another port."""
-    origin, host = headers.get("origin", ""), headers.get("host", "")
+    origin = headers.get("origin", "")
+    host = headers.get("host", "")
     if not validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS):
         return False
     return origin in (f"http://{host}", f"https://{host}", *settings.CSRF_TRUSTED_ORIGINS)

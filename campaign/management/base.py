@@ -10,9 +10,10 @@ from django.core.management import BaseCommand, CommandError
 from django.db import Error as DatabaseError
 from tqdm import tqdm
 
-from campaign import accounts, datafolder
-from campaign.log.cache import Damaged
-from diseases.refusals import Refusal
+from campaign.access import accounts
+from campaign.eventstore import upgrades
+from campaign.eventstore.cache import Damaged
+from diseases.events.errors import Refusal
 
 T = TypeVar("T")
 DEFAULT_PORT = 8000
@@ -36,7 +37,7 @@ class PlaguebookCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             if self.prepares:
-                datafolder.prepare()
+                upgrades.prepare()
             return super().execute(*args, **options)
         except (Refusal, Damaged, OSError, DatabaseError, sqlite3.Error) as error:
             raise CommandError(error) from error

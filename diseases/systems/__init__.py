@@ -1,9 +1,9 @@
-"""The rule systems. Each is one module, with its starter diseases in a file of the same name."""
+"""The rule systems. Each module here is one, and calls it `SYSTEM`. Its starter diseases lie beside it."""
 
-from diseases.system import AnySystem
-from diseases.systems.pestilence import Pestilence
-from diseases.systems.staged import Staged
-from diseases.systems.wounds import Wounds
+from importlib import import_module
+from pkgutil import iter_modules
 
-_ALL: tuple[AnySystem, ...] = (Pestilence(), Staged(), Wounds())
-SYSTEMS = {system.name: system for system in _ALL}
+from diseases.rules.system import System
+
+_FOUND: list[System] = [import_module(f"{__name__}.{module.name}").SYSTEM for module in iter_modules(__path__)]
+SYSTEMS = {system.name: system for system in _FOUND}

@@ -1,22 +1,24 @@
 """Pestilence: one pool of points drives all of a character's diseases, and moves at each extended rest."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Annotated, Any, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec.structs import replace
 from pydantic import Field
 
-from diseases import durations, events, sheets
-from diseases.checks import Verdict
-from diseases.dice import D20, Dice
-from diseases.durations import DAY
-from diseases.fields import MOST_STAGES, Amount, Jump, Name, Natural, Whole, schema, spelt
-from diseases.scenes import Scene
-from diseases.system import System
-from diseases.turn import Turn
-from diseases.vocabulary import Vocabulary
+from diseases import events
+from diseases.rules import sheets, turn
+from diseases.rules.check_kinds import EXPOSURE, PROGRESSION, CheckKind
+from diseases.rules.checks import Term, Verdict
+from diseases.rules.scenes import Scene
+from diseases.rules.system import Facts, Hardiness, System
+from diseases.values import durations
+from diseases.values.dice import D20, Dice
+from diseases.values.durations import DAY
+from diseases.values.fields import MOST_STAGES, Amount, Jump, Name, Natural, Whole, schema, spelt
 
+POINTS = CheckKind("points", "Points from {}", bare_title="Points from treatment")
 MALADY_PENALTY = -10
 MARGIN_PER_POINT = 5
 
@@ -61,10 +63,12 @@ class PestilenceExposure(events.Exposure):
 
 
 @schema
-class PestilenceTreatment(events.Personal):
-    type: Literal["treatment"] = "treatment"
+class PestilenceTreatment(events.Treatment):
     points: Amount = spelt(0, title="Pestilence removed")
     refresh: bool = Field(default=False, title="Symptoms follow at once")
+
+    dialog: ClassVar[events.Dialog] = replace(events.Treatment.dialog, suggested={"points": 1})
+    needs: ClassVar[str] = "A treatment needs a living patient who has a disease."
 
 
 @schema
@@ -81,44 +85,80 @@ class Infection(sheets.Infection, frozen=True, kw_only=True):
         return self.disease.dc + self.dc_rise
 
 
-class Sheet(sheets.Sheet, frozen=True, kw_only=True):
-    infections: tuple[Infection, ...] = ()
+class Sheet(sheets.Sheet[Infection], frozen=True, kw_only=True):
     maladies: tuple[str, ...] = ()
     pool: int = 0
     unfelt: int = 0  # Points from secret exposures, which players do not see until symptoms next follow the pool.
 
+
+class SheetFacts(Facts, frozen=True):
+    pestilence: int | None  # None for a player who has an unknown illness.
+    maladies: tuple[str, ...]
+
+
+class InfectionFacts(Facts, frozen=True):
+    dc: int
+
+
+Turn = turn.Turn[Sheet, PestilenceSettings]
 
 AVOIDS = Verdict(False, "avoids it", "good")
 CATCHES = Verdict(True, "failed", "bad")
 WORSENS = Verdict(1, "failed, +1 Pestilence", "bad")
 
 
-def _exposure(total: float, face: int, dc: int) -> Verdict:
+def _judge_exposure(total: float, face: int, dc: int) -> Verdict[bool]:
     return AVOIDS if total >= dc or face == 20 else CATCHES
 
 
-def _progression(total: float, _face: int, dc: int) -> Verdict:
+def _judge_progression(total: float, _face: int, dc: int) -> Verdict[int]:
     if total < dc:
         return WORSENS
     points = 1 + int(total - dc) // MARGIN_PER_POINT
     return Verdict(-points, f"success, −{points} Pestilence", "good")
 
 
-def _points(total: float, _faces: int, gained: bool) -> Verdict:
+def _judge_points(total: float, _faces: int, gained: bool) -> Verdict[int]:
     points = max(0, int(total))
-    return Verdict(points, f"{'+' if gained else '−'}{points} Pestilence", "bad" if gained else "good")
+    if gained:
+        return Verdict(points, f"+{points} Pestilence", "bad")
+    return Verdict(points, f"−{points} Pestilence", "good")
 
 
 def _amount(sheet: Sheet, points: Dice, dose: Infection | None, turn: Turn) -> int:
     if not points.count:
         return int(points.constant)
-    return int(turn.ask(sheet, "points", dose, points, (), _points, dose is not None))
+    return turn.ask(sheet, POINTS, dose, points, (), _judge_points, dose is not None)
 
 
 def _occasion(turn: Turn) -> str:
     """A check is named after the event that calls for it, and which night of a long rest."""
     night = max(0, turn.now - turn.scene.start - turn.scene.settings.extended_rest.seconds) // DAY
     return f"{turn.scene.seq}.{night}"
+
+
+def _catches(sheet: Sheet, dose: Infection, dc: int, turn: Turn) -> bool:
+    illnesses = [one.disease.name if one.named else "illness" for one in sheet.infections]
+    penalties = [Term(name, MALADY_PENALTY) for name in (*sheet.maladies, *illnesses)]
+    terms = (Term("Resilience", sheet.score("resilience")), *penalties)
+    return turn.ask(sheet, EXPOSURE, dose, D20, terms, _judge_exposure, dc, dc=dc)
+
+
+def _nightly_checks(sheet: Sheet, turn: Turn) -> Sheet:
+    terms = (Term("Resilience", sheet.score("resilience")),)
+    occasion = _occasion(turn)
+    changes = [
+        turn.ask(sheet, PROGRESSION, one, D20, terms, _judge_progression, one.dc, dc=one.dc, occasion=occasion)
+        for one in sheet.infections
+    ]
+    sheet = replace(sheet, pool=max(0, sheet.pool + max(changes)))
+    for infection, change in zip(sheet.infections, changes, strict=True):
+        if change > 0:
+            rise = infection.dc_rise + infection.disease.interval_factor
+            sheet = sheet.swap(infection, replace(infection, dc_rise=rise))
+        elif infection.stage and infection.disease.stages[infection.stage - 1].crisis:
+            sheet = turn.recover(sheet, infection, occasion)
+    return sheet
 
 
 def _stage(disease: PestilenceDisease, pool: int, *, may_kill: bool) -> int:
@@ -141,59 +181,46 @@ def _follow_pool(sheet: Sheet, turn: Turn, *, may_kill: bool) -> Sheet:
     return sheet
 
 
-class Pestilence(System[Sheet, Infection]):
+class Pestilence(System[Sheet, Infection, PestilenceDisease, PestilenceSettings]):
     name = "pestilence"
     title = "Pestilence"
     summary = "One pool of points drives every disease. A d20 check after each night's rest."
-    care_needs = "A treatment needs a living patient who has a disease."
     epidemic = "barrow-lung"
-    vocabulary = Vocabulary(
-        [PestilenceCharacter, PestilenceDisease, PestilenceExposure, PestilenceTreatment, PestilenceRuling]
-    )
+    own_events = (PestilenceCharacter, PestilenceDisease, PestilenceExposure, PestilenceTreatment, PestilenceRuling)
+    check_kinds = (EXPOSURE, PROGRESSION, POINTS)
+    hardiness = Hardiness(weak=-1, typical=2, hardy=6)
     settings = PestilenceSettings()
     sheet_class = Sheet
     infection_class = Infection
-    specimens = (-1, 2, 6)
 
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
-        disease, event = dose.disease, turn.scene.event
-        dc, points = disease.exposure_dc, disease.points
+        disease = dose.disease
+        event = turn.scene.event
+        dc = disease.exposure_dc
+        points = disease.points
         if isinstance(event, PestilenceExposure):
-            dc, points = dc if event.dc is None else event.dc, event.points or points
+            dc = dc if event.dc is None else event.dc
+            points = event.points or points
         has_it = sheet.infection(disease.id) is not None
-        if not has_it:
-            maladies = [*sheet.maladies, *(one.disease.name if one.named else "illness" for one in sheet.infections)]
-            terms = (("Resilience", sheet.score("resilience")), *((name, MALADY_PENALTY) for name in maladies))
-            if not turn.ask(sheet, "exposure", dose, D20, terms, _exposure, dc, dc=dc):
-                return sheet
+        if not has_it and not _catches(sheet, dose, dc, turn):
+            return sheet
         gained = _amount(sheet, points, dose, turn)
         sheet = replace(sheet, pool=sheet.pool + gained, unfelt=sheet.unfelt + (0 if dose.named else gained))
         return sheet if has_it else sheet.catch(replace(dose, stage=_stage(disease, sheet.pool, may_kill=False)))
 
-    def due(self, sheet: Sheet, scene: Scene, now: int) -> int | None:
+    def due(self, sheet: Sheet, scene: Scene[PestilenceSettings], now: int) -> int | None:
         if sheet.id not in scene.resting:
             return None
-        first: int = scene.start + scene.settings.extended_rest.seconds
+        first = scene.start + scene.settings.extended_rest.seconds
         return first if now < first else now + DAY
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
         if sheet.pool:
-            terms, occasion = (("Resilience", sheet.score("resilience")),), _occasion(turn)
-            changes = [
-                turn.ask(sheet, "progression", one, D20, terms, _progression, one.dc, dc=one.dc, occasion=occasion)
-                for one in sheet.infections
-            ]
-            sheet = replace(sheet, pool=max(0, sheet.pool + max(changes)))
-            for infection, change in zip(sheet.infections, changes, strict=True):
-                if change > 0:
-                    rise = infection.dc_rise + infection.disease.interval_factor
-                    sheet = sheet.swap(infection, replace(infection, dc_rise=rise))
-                elif infection.stage and infection.disease.stages[infection.stage - 1].crisis:
-                    sheet = turn.recover(sheet, infection, _occasion(turn))
+            sheet = _nightly_checks(sheet, turn)
         return _follow_pool(sheet, turn, may_kill=True)
 
-    def act(self, sheet: Sheet, event: PestilenceTreatment, turn: Turn) -> Sheet | None:
-        if not (sheet.alive and sheet.infections):
+    def act(self, sheet: Sheet, event: events.Happening, turn: Turn) -> Sheet | None:
+        if not (isinstance(event, PestilenceTreatment) and sheet.alive and sheet.infections):
             return None
         sheet = replace(sheet, pool=max(0, sheet.pool - _amount(sheet, event.points, None, turn)))
         return _follow_pool(sheet, turn, may_kill=False) if event.refresh else sheet
@@ -202,12 +229,13 @@ class Pestilence(System[Sheet, Infection]):
         # The pool moves into the stage's range, or the next rest would take the ruling back.
         chosen, *later = infection.disease.stages[stage - 1 :]
         pool = max(sheet.pool, chosen.lowest)
-        pool = min(pool, later[0].lowest - 1) if later else pool
+        if later:
+            pool = min(pool, later[0].lowest - 1)
         sheet = replace(sheet.swap(infection, replace(infection, stage=stage)), pool=pool, unfelt=0)
         return sheet.die(turn.now) if chosen.fatal else sheet
 
-    def rule(self, sheet: Sheet, ruling: PestilenceRuling) -> Sheet | None:
-        if ruling.pestilence is None or not sheet.infections:
+    def rule(self, sheet: Sheet, ruling: events.Ruling) -> Sheet | None:
+        if not isinstance(ruling, PestilenceRuling) or ruling.pestilence is None or not sheet.infections:
             return None
         return replace(sheet, pool=ruling.pestilence, unfelt=0)
 
@@ -215,23 +243,27 @@ class Pestilence(System[Sheet, Infection]):
         sheet = turn.recover(sheet, infection, _occasion(turn))
         return sheet if sheet.infections else replace(sheet, pool=0, unfelt=0)
 
+    def stages(self, disease: PestilenceDisease) -> Sequence[events.Stage]:
+        return disease.stages
+
     def shows(self, infection: Infection) -> bool:
         return True
 
     def next_check(self, infection: Infection) -> None:
         return None
 
-    def hardiness(self, disease: PestilenceDisease) -> str:
+    def resisting_score(self, disease: PestilenceDisease) -> str:
         return "resilience"
 
-    def sheet_facts(self, sheet: Sheet, *, to_players: bool) -> Mapping[str, Any]:
-        pool: int | None = sheet.pool
-        if to_players:
-            pool = max(0, sheet.pool - sheet.unfelt) if all(one.named for one in sheet.infections) else None
-        return {"pestilence": pool, "maladies": sheet.maladies}
+    def sheet_facts(self, sheet: Sheet, *, to_players: bool) -> SheetFacts:
+        if not to_players:
+            return SheetFacts(sheet.pool, sheet.maladies)
+        if all(one.named for one in sheet.infections):
+            return SheetFacts(max(0, sheet.pool - sheet.unfelt), sheet.maladies)
+        return SheetFacts(None, sheet.maladies)
 
-    def infection_facts(self, infection: Infection) -> Mapping[str, Any]:
-        return {"dc": infection.dc}
+    def infection_facts(self, infection: Infection) -> InfectionFacts:
+        return InfectionFacts(infection.dc)
 
     def night(self, settings: PestilenceSettings) -> int:
         return settings.extended_rest.seconds
@@ -239,3 +271,6 @@ class Pestilence(System[Sheet, Infection]):
     def bed_rest(self, settings: PestilenceSettings, patients: tuple[str, ...]) -> events.Rest:
         # Only nights count here, and those who work by day sleep too.
         return events.Rest(duration=durations.of(max(DAY, self.night(settings))))
+
+
+SYSTEM = Pestilence()

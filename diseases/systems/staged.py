@@ -1,19 +1,22 @@
 """Staged: after its onset a disease climbs or falls a ladder of stages, by saves with four degrees of success."""
 
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from collections.abc import Sequence
+from typing import Annotated, ClassVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 from pydantic import AfterValidator, Field, PlainValidator, WithJsonSchema
 
-from diseases import events, halves, sheets
-from diseases.checks import Terms, Verdict
-from diseases.dice import D20
-from diseases.fields import MOST_STAGES, Delay, DiseaseId, Jump, Name, Natural, Period, Positive, Whole, schema
-from diseases.scenes import Scene
-from diseases.system import System
-from diseases.turn import Turn
-from diseases.vocabulary import Vocabulary
+from diseases import events
+from diseases.rules import sheets, turn
+from diseases.rules.check_kinds import ONSET, PROGRESSION, TREATMENT, CheckKind
+from diseases.rules.checks import Term, Verdict
+from diseases.rules.scenes import Scene
+from diseases.rules.sheets import soonest
+from diseases.rules.system import Facts, Hardiness, System
+from diseases.values import halves
+from diseases.values.dice import D20
+from diseases.values.fields import MOST_STAGES, Delay, Jump, Name, Natural, Period, Positive, Whole, schema
 
 DIFFICULTIES = ("easy", "average", "hard")
 
@@ -69,11 +72,16 @@ class StagedDisease(events.Disease):
 
 
 @schema
-class StagedTreatment(events.Care):
-    """With a carer, a Medicine check for one aid. With none, an item or ability that gives one."""
+class StagedTreatment(events.CarerTreatment):
+    """Gives one aid against a disease: outright, or by a carer's check."""
 
-    type: Literal["treatment"] = "treatment"
-    disease: DiseaseId
+    dialog: ClassVar[events.Dialog] = replace(
+        events.Treatment.dialog,
+        hint="With a carer, a Medicine check for one aid. With none, an item or ability that gives one.",
+    )
+    needs: ClassVar[str] = (
+        "A treatment needs a living patient with that disease at stage 1 or more, and any carer alive."
+    )
 
 
 class Infection(sheets.Infection, frozen=True, kw_only=True):
@@ -88,10 +96,30 @@ class Infection(sheets.Infection, frozen=True, kw_only=True):
     def due(self) -> int:
         return self.next_save if self.stage_ends is None or self.next_save < self.stage_ends else self.stage_ends
 
+    def postponed(self, seconds: int) -> "Infection":
+        return replace(
+            self,
+            next_save=self.next_save + seconds,
+            fades=None if self.fades is None else self.fades + seconds,
+            stage_ends=None if self.stage_ends is None else self.stage_ends + seconds,
+        )
 
-class Sheet(sheets.Sheet, frozen=True, kw_only=True):
-    infections: tuple[Infection, ...] = ()
 
+class Sheet(sheets.Sheet[Infection], frozen=True, kw_only=True):
+    pass
+
+
+class InfectionFacts(Facts, frozen=True):
+    aids: int
+    counteract: int
+
+
+class Target(Struct, frozen=True, gc=False):
+    dc: int
+    critical_margin: int
+
+
+Turn = turn.Turn[Sheet, StagedSettings]
 
 # Each verdict's value is what a progression save does to the stage.
 DEGREES = (
@@ -102,23 +130,27 @@ DEGREES = (
 )
 
 
-def _degree(total: float, face: int, target: tuple[int, int]) -> Verdict:
-    dc, margin = target
-    degree = (total > dc - margin) + (total >= dc) + (total >= dc + margin) + (face == 20) - (face == 1)
+def _judge(total: float, face: int, target: Target) -> Verdict[int]:
+    over = total - target.dc
+    degree = (over > -target.critical_margin) + (over >= 0) + (over >= target.critical_margin)
+    degree += (face == 20) - (face == 1)
     return DEGREES[min(3, max(0, degree))]
 
 
-def _check(sheet: Sheet, kind: str, infection: Infection, terms: Terms, turn: Turn, occasion: str | None = None) -> int:
-    settings, listed = turn.scene.settings, infection.disease.dc
-    dc = getattr(settings.difficulties, listed) if isinstance(listed, str) else listed
-    target = dc, settings.critical_margin
-    return int(turn.ask(sheet, kind, infection, D20, terms, _degree, target, dc=dc, occasion=occasion))
+def _check(
+    sheet: Sheet, kind: CheckKind, infection: Infection, score: Term, turn: Turn, occasion: str | None = None
+) -> int:
+    settings = turn.scene.settings
+    listed = infection.disease.dc
+    dc: int = getattr(settings.difficulties, listed) if isinstance(listed, str) else listed
+    target = Target(dc, settings.critical_margin)
+    return turn.ask(sheet, kind, infection, D20, (score,), _judge, target, dc=dc, occasion=occasion)
 
 
-def _save(sheet: Sheet, kind: str, infection: Infection, turn: Turn) -> int:
-    score = infection.disease.save
-    terms = ((score.capitalize(), sheet.score(score)),)
-    return _check(sheet, kind, infection, terms, turn, f"{infection.origin}.{infection.saves}")
+def _save(sheet: Sheet, kind: CheckKind, infection: Infection, turn: Turn) -> int:
+    name = infection.disease.save
+    score = Term(name.capitalize(), sheet.score(name))
+    return _check(sheet, kind, infection, score, turn, f"{infection.origin}.{infection.saves}")
 
 
 def _move(sheet: Sheet, old: Infection, new: Infection, stage: int, turn: Turn) -> Sheet:
@@ -131,82 +163,102 @@ def _move(sheet: Sheet, old: Infection, new: Infection, stage: int, turn: Turn) 
         return turn.recover(sheet, old)
     if stage == old.stage:
         return sheet.swap(old, new)
-    entered, fades, stage_ends = stages[stage - 1], new.fades, None
     if not old.stage:
-        new = replace(new, next_save=turn.now + new.disease.frequency.seconds)
-        if new.disease.duration:
-            new, fades = turn.period(sheet, new, new.disease.duration)
+        new = _take_hold(sheet, new, turn)
+    entered = stages[stage - 1]
+    stage_ends = None
     if entered.duration and not entered.fatal:
-        new, stage_ends = turn.period(sheet, new, entered.duration)
-    sheet = sheet.swap(old, replace(new, stage=stage, fades=fades, stage_ends=stage_ends))
+        period = turn.period(sheet, new, entered.duration)
+        new = period.infection
+        stage_ends = period.ends
+    sheet = sheet.swap(old, replace(new, stage=stage, stage_ends=stage_ends))
     return sheet.die(turn.now) if entered.fatal else sheet
 
 
-class Staged(System[Sheet, Infection]):
+def _take_hold(sheet: Sheet, infection: Infection, turn: Turn) -> Infection:
+    """Start the timers that run from onset."""
+    disease = infection.disease
+    infection = replace(infection, next_save=turn.now + disease.frequency.seconds)
+    if disease.duration is None:
+        return infection
+    period = turn.period(sheet, infection, disease.duration)
+    return replace(period.infection, fades=period.ends)
+
+
+def _onset(sheet: Sheet, infection: Infection, turn: Turn) -> Sheet:
+    disease = infection.disease.id
+    furthest = sheet.infection(disease) or infection
+    if furthest.stage or sheet.is_immune(disease, turn.now):
+        return sheet.swap(infection, None)
+    stage = _save(sheet, ONSET, infection, turn)
+    return _move(sheet, infection, infection, stage, turn) if stage > 0 else sheet.swap(infection, None)
+
+
+class Staged(System[Sheet, Infection, StagedDisease, StagedSettings]):
     name = "staged"
     title = "Staged"
     summary = "An onset, then timed d20 saves up and down a ladder of stages, with criticals."
-    care_needs = "A treatment needs a living patient with that disease at stage 1 or more, and any carer alive."
     epidemic = "pox"
-    vocabulary = Vocabulary([StagedCharacter, StagedDisease, StagedTreatment])
+    own_events = (StagedCharacter, StagedDisease, StagedTreatment)
+    check_kinds = (ONSET, PROGRESSION, TREATMENT)
+    hardiness = Hardiness(weak=0, typical=3, hardy=7)
     settings = StagedSettings()
     sheet_class = Sheet
     infection_class = Infection
-    specimens = (0, 3, 7)
 
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
-        dose, onset = turn.period(sheet, dose, dose.disease.onset)
-        return sheet.catch(replace(dose, next_save=onset))
+        onset = turn.period(sheet, dose, dose.disease.onset)
+        return sheet.catch(replace(onset.infection, next_save=onset.ends))
 
-    def due(self, sheet: Sheet, scene: Scene, now: int) -> int:
-        due: int = sheet.soonest().due
-        return due
+    def due(self, sheet: Sheet, scene: Scene[StagedSettings], now: int) -> int:
+        return soonest(sheet.infections).due
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
-        infection = sheet.soonest()
+        infection = soonest(sheet.infections)
         if not infection.stage:
-            return self._onset(sheet, infection, turn)
+            return _onset(sheet, infection, turn)
         if infection.stage_ends == turn.now:
             return _move(sheet, infection, infection, infection.stage - 1, turn)
         fading = infection.fades is not None and turn.now >= infection.fades
-        change = -1 if fading else _save(sheet, "progression", infection, turn)
+        change = -1 if fading else _save(sheet, PROGRESSION, infection, turn)
         saved = replace(infection, next_save=turn.now + infection.disease.frequency.seconds, saves=infection.saves + 1)
         return _move(sheet, infection, saved, infection.stage + change, turn)
 
-    def _onset(self, sheet: Sheet, infection: Infection, turn: Turn) -> Sheet:
-        disease = infection.disease.id
-        moot = sheet.is_immune(disease, turn.now) or sheet.infection(disease).stage
-        stage = 0 if moot else _save(sheet, "onset", infection, turn)
-        return _move(sheet, infection, infection, stage, turn) if stage > 0 else sheet.swap(infection, None)
-
-    def act(self, sheet: Sheet, event: StagedTreatment, turn: Turn) -> Sheet | None:
-        infection = sheet.infection(event.disease)
+    def act(self, sheet: Sheet, event: events.Happening, turn: Turn) -> Sheet | None:
+        infection = sheet.infection(event.disease) if isinstance(event, StagedTreatment) else None
         if not (sheet.alive and infection and infection.stage):
             return None
-        if (
-            turn.carer
-            and _check(sheet, "treatment", infection, (("Medicine", turn.carer.score("medicine")),), turn) > 0
-        ):
-            return sheet
+        if turn.carer:
+            medicine = Term("Medicine", self.care_skill(turn.carer))
+            if _check(sheet, TREATMENT, infection, medicine, turn) > 0:
+                return sheet
         lowered, aids = divmod(infection.aids + 1, infection.disease.counteract)
         return _move(sheet, infection, replace(infection, aids=aids), infection.stage - lowered, turn)
 
     def set_stage(self, sheet: Sheet, infection: Infection, stage: int, turn: Turn) -> Sheet:
         return _move(sheet, infection, infection, stage, turn)
 
-    def postpone(self, infection: Infection, seconds: int) -> Infection:
-        timers = {name: getattr(infection, name) for name in ("next_save", "fades", "stage_ends")}
-        return replace(infection, **{name: time + seconds for name, time in timers.items() if time is not None})
+    def postpone(self, sheet: Sheet, seconds: int) -> Sheet:
+        return replace(sheet, infections=tuple(one.postponed(seconds) for one in sheet.infections))
+
+    def stages(self, disease: StagedDisease) -> Sequence[events.Stage]:
+        return disease.stages
 
     def next_check(self, infection: Infection) -> int:
         return infection.next_save
 
-    def hardiness(self, disease: StagedDisease) -> str:
+    def resisting_score(self, disease: StagedDisease) -> str:
         return disease.save
 
-    def infection_facts(self, infection: Infection) -> Mapping[str, Any]:
-        return {"aids": infection.aids, "counteract": infection.disease.counteract}
+    def infection_facts(self, infection: Infection) -> InfectionFacts:
+        return InfectionFacts(infection.aids, infection.disease.counteract)
 
-    def care(self, patient: Sheet, carer: str) -> Sequence[events.Event]:
+    def useful_care(self, patient: Sheet, carer: str) -> Sequence[events.Care]:
         ill = [one.disease.id for one in patient.infections if one.stage]
         return [StagedTreatment(character=patient.id, carer=carer, disease=disease) for disease in ill]
+
+    def care_skill(self, carer: Sheet) -> float:
+        return carer.score("medicine")
+
+
+SYSTEM = Staged()

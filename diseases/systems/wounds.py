@@ -1,30 +1,40 @@
 """Wounds: a disease is a wound that gets better or worse every twelve hours, and can be diagnosed and treated."""
 
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 from pydantic import Field
 
-from diseases import durations, events, halves, sheets
-from diseases.checks import Terms, Verdict
-from diseases.dice import D6
-from diseases.fields import AnyCase, CharacterId, Delay, DiseaseId, Half, Prose, RolledDice, schema, spelt
-from diseases.scenes import Scene
-from diseases.system import System
-from diseases.turn import Turn
-from diseases.vocabulary import Vocabulary
+from diseases import events
+from diseases.rules import check_kinds, sheets, turn
+from diseases.rules.check_kinds import EXPOSURE
+from diseases.rules.checks import Term, Terms, Verdict
+from diseases.rules.scenes import Scene
+from diseases.rules.sheets import soonest
+from diseases.rules.system import Facts, Hardiness, System
+from diseases.values import durations, halves
+from diseases.values.dice import D6
+from diseases.values.fields import AnyCase, CharacterId, Delay, Half, Prose, RolledDice, schema, spelt
+
+PROGRESSION = replace(check_kinds.PROGRESSION, takes_total=True)
+DIAGNOSIS = replace(check_kinds.DIAGNOSIS, takes_total=True)
+TREATMENT = replace(check_kinds.TREATMENT, takes_total=True)
 
 WATCH = 12 * durations.HOUR
 LEVELS = ("Incubating", "Scratch", "Light", "Medium", "Serious", "Critical", "Fatal")
-LIGHT, CRITICAL, FATAL = 2, 5, 6
+LIGHT = LEVELS.index("Light")
+CRITICAL = LEVELS.index("Critical")
+FATAL = LEVELS.index("Fatal")
 STAGES = [events.Stage(contagious=stage < FATAL, fatal=stage == FATAL) for stage in range(1, FATAL + 1)]
-REST_BONUS, EXERTION_PENALTY = 3, -3
+REST = Term("rest", 3)
+EXERTION = Term("exertion", -3)
 INFECTS_UP_TO = {"mild": 2, "normal": 4, "high": 5}
-# Worse at the first total or lower, better at the second or more.
-VIRULENCE = {"minor": (-4, 0), "normal": (0, 5), "lethal": (4, 10)}
+WORSE_UP_TO = {"minor": -4, "normal": 0, "lethal": 4}
+BETTER_FROM = {"minor": 0, "normal": 5, "lethal": 10}
 # By stage, from incubating to Fatal.
-DIAGNOSIS = {"common": (5, 3, 3, 2, 1, 0, 0), "uncommon": (7, 5, 5, 4, 3, 2, 1), "rare": (10, 8, 8, 7, 6, 5, 4)}
+DIFFICULTY = {"common": (5, 3, 3, 2, 1, 0, 0), "uncommon": (7, 5, 5, 4, 3, 2, 1), "rare": (10, 8, 8, 7, 6, 5, 4)}
 SCORES = {
     "st": "ST",
     "pe": "PE",
@@ -33,6 +43,7 @@ SCORES = {
     "diagnosing": "Diagnosing",
     "treating": "Treating",
 }
+CARE_NEEDS = "A carer must be alive. They can treat a living patient once per check, for what they diagnosed."
 
 
 @schema
@@ -75,18 +86,20 @@ class WoundsContact(events.Contact):
 
 
 @schema
-class WoundsDiagnosis(events.Care):
-    type: Literal["diagnosis"] = "diagnosis"
-    carer: CharacterId = Field()
+class WoundsDiagnosis(events.Diagnosis):
+    needs: ClassVar[str] = CARE_NEEDS
 
 
 @schema
-class WoundsTreatment(events.Care):
-    """Needs a carer who has diagnosed the disease. Helps the next check, once."""
+class WoundsTreatment(events.CarerTreatment):
+    """A carer's check, whose result is added to the disease's next one."""
 
-    type: Literal["treatment"] = "treatment"
     carer: CharacterId = Field()
-    disease: DiseaseId
+
+    dialog: ClassVar[events.Dialog] = replace(
+        events.Treatment.dialog, hint="Needs a carer who has diagnosed the disease. Helps the next check, once."
+    )
+    needs: ClassVar[str] = CARE_NEEDS
 
 
 class Infection(sheets.Infection, frozen=True, kw_only=True):
@@ -99,11 +112,36 @@ class Infection(sheets.Infection, frozen=True, kw_only=True):
     rested: bool = True
     strained: bool = False
 
+    def can_be_treated_by(self, carer: str) -> bool:
+        return carer in self.diagnosed_by and self.treatment is None
 
-class Sheet(sheets.Sheet, frozen=True, kw_only=True):
-    infections: tuple[Infection, ...] = ()
+
+class Sheet(sheets.Sheet[Infection], frozen=True, kw_only=True):
     wound: int = 0
 
+
+class SheetFacts(Facts, frozen=True):
+    wound: int
+
+    @property
+    def wound_name(self) -> str:
+        return LEVELS[self.wound]
+
+
+class InfectionFacts(Facts, frozen=True):
+    diagnosed_by: tuple[str, ...]
+    treatment: float | None
+
+
+class Sign(Struct, frozen=True, gc=False):
+    """A disease that a diagnosis can find, and how hard that is."""
+
+    disease: str
+    name: str
+    difficulty: int
+
+
+Turn = turn.Turn[Sheet, WoundsSettings]
 
 INFECTED = Verdict(True, "infected", "bad")
 ESCAPES = Verdict(False, "escapes it", "good")
@@ -112,139 +150,167 @@ SAME = Verdict(0, "no change")
 BETTER = Verdict(-1, "better", "good")
 
 
-def _exposure(total: float, _face: int, up_to: int) -> Verdict:
+def _judge_exposure(total: float, _face: int, up_to: int) -> Verdict[bool]:
     return INFECTED if total <= up_to else ESCAPES
 
 
-def _progression(total: float, _faces: int, virulence: str) -> Verdict:
-    worse, better = VIRULENCE[virulence]
-    return WORSE if total <= worse else BETTER if total >= better else SAME
+def _judge_progression(total: float, _faces: int, virulence: str) -> Verdict[int]:
+    if total <= WORSE_UP_TO[virulence]:
+        return WORSE
+    return BETTER if total >= BETTER_FROM[virulence] else SAME
 
 
-def _diagnosis(total: float, _faces: int, diseases: tuple[tuple[int, str, str], ...]) -> Verdict:
-    found = {disease: name for difficulty, disease, name in diseases if total >= difficulty}
+def _judge_diagnosis(total: float, _faces: int, signs: tuple[Sign, ...]) -> Verdict[tuple[str, ...]]:
+    found = {sign.disease: sign.name for sign in signs if total >= sign.difficulty}
     if not found:
         return Verdict((), "finds nothing")
     return Verdict(tuple(found), f"identifies {' and '.join(found.values())}", "good")
 
 
-def _treatment(total: float, _faces: int, _target: None) -> Verdict:
-    return Verdict(total, f"{halves.signed(total)} on the next check", "good") if total > 0 else Verdict(0, "no help")
+def _judge_treatment(total: float, _faces: int, _target: None) -> Verdict[float]:
+    if total > 0:
+        return Verdict(total, f"{halves.signed(total)} on the next check", "good")
+    return Verdict(0, "no help")
 
 
 def _terms(roller: Sheet, settings: WoundsSettings, *scores: str) -> Terms:
+    """Some scores, and the impairment of the roller's worst wound."""
     terms: Terms = ()
     for name in scores:
-        terms += ((SCORES[name], roller.score(name)),)
+        terms += (Term(SCORES[name], roller.score(name)),)
     worst = roller.wound
     for infection in roller.infections:
-        worst = infection.stage if infection.stage > worst else worst
-    return (*terms, ("impairment", settings.impairment[worst - 1])) if worst else terms
+        if infection.stage > worst:
+            worst = infection.stage
+    if worst:
+        terms += (Term("impairment", settings.impairment[worst - 1]),)
+    return terms
 
 
 def _new_watch(infection: Infection, now: int, stage: int) -> Infection:
     return replace(infection, stage=stage, due=now + WATCH, rested=True, strained=False)
 
 
-class Wounds(System[Sheet, Infection]):
+def _spent(sheet: Sheet, infection: Infection, scene: Scene[WoundsSettings]) -> Infection:
+    """The infection with this scene counted towards its present twelve hours, if the two overlap."""
+    if not infection.stage or scene.end <= max(scene.start, infection.due - WATCH):
+        return infection
+    rested = infection.rested and sheet.id in scene.resting
+    strained = infection.strained or sheet.id in scene.strenuous
+    if rested == infection.rested and strained == infection.strained:
+        return infection
+    return replace(infection, rested=rested, strained=strained)
+
+
+def _progression_check(sheet: Sheet, infection: Infection, turn: Turn) -> int:
+    settings = turn.scene.settings
+    spent = _spent(sheet, infection, turn.scene)
+    terms = _terms(sheet, settings, "st")
+    if spent.rested:
+        terms += (REST,)
+    if spent.strained:
+        terms += (EXERTION,)
+    if infection.treatment:
+        terms += (Term("treatment", infection.treatment),)
+    virulence = infection.disease.virulence
+    occasion = f"{infection.origin}.{infection.checks}"
+    return turn.ask(
+        sheet, PROGRESSION, infection, settings.dice, terms, _judge_progression, virulence, occasion=occasion
+    )
+
+
+def _diagnose(sheet: Sheet, carer: Sheet, turn: Turn) -> Sheet:
+    settings = turn.scene.settings
+    terms = _terms(carer, settings, "medicine", "diagnosing", "pe")
+    signs = tuple(
+        Sign(one.disease.id, one.disease.name, DIFFICULTY[one.disease.rarity][one.stage]) for one in sheet.infections
+    )
+    found = turn.ask(sheet, DIAGNOSIS, None, settings.dice, terms, _judge_diagnosis, signs)
+    for infection in sheet.infections:
+        if infection.disease.id in found:
+            carers = tuple(sorted({*infection.diagnosed_by, carer.id}))
+            sheet = sheet.swap(infection, replace(infection, named=True, diagnosed_by=carers))
+    return sheet
+
+
+def _treat(sheet: Sheet, carer: Sheet, disease: str, turn: Turn) -> Sheet | None:
+    infection = sheet.infection(disease)
+    if not (sheet.alive and infection and infection.can_be_treated_by(carer.id)):
+        return None
+    settings = turn.scene.settings
+    terms = _terms(carer, settings, "medicine", "treating", "iq")
+    help_given = turn.ask(sheet, TREATMENT, infection, settings.dice, terms, _judge_treatment, None)
+    return sheet.swap(infection, replace(infection, treatment=help_given))
+
+
+def _treatments(patient: Sheet, carer: str) -> list[events.Care]:
+    treatable = [one for one in patient.infections if one.seen and one.can_be_treated_by(carer)]
+    return [WoundsTreatment(character=patient.id, carer=carer, disease=one.disease.id) for one in treatable]
+
+
+class Wounds(System[Sheet, Infection, WoundsDisease, WoundsSettings]):
     name = "wounds"
     title = "Wounds"
     summary = "A disease is a wound, caught in secret. Rest, diagnosis and a good carer decide it."
-    care_needs = "A carer must be alive. They can treat a living patient once per check, for what they diagnosed."
     epidemic = "influenza"
-    vocabulary = Vocabulary(
-        [WoundsCharacter, WoundsDisease, WoundsExposure, WoundsContact, WoundsDiagnosis, WoundsTreatment]
-    )
+    own_events = (WoundsCharacter, WoundsDisease, WoundsExposure, WoundsContact, WoundsDiagnosis, WoundsTreatment)
+    check_kinds = (EXPOSURE, PROGRESSION, DIAGNOSIS, TREATMENT)
+    hardiness = Hardiness(weak=-2, typical=0, hardy=2)
+    counts_exertion = True
     settings = WoundsSettings()
     sheet_class = Sheet
     infection_class = Infection
-    specimens = (-2, 0, 2)
-    counts_exertion = True
-    totals = frozenset({"progression", "diagnosis", "treatment"})
 
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
         up_to = INFECTS_UP_TO[dose.disease.infectiousness]
-        if sheet.infection(dose.disease.id) or not turn.ask(sheet, "exposure", dose, D6, (), _exposure, up_to):
+        if sheet.infection(dose.disease.id) or not turn.ask(sheet, EXPOSURE, dose, D6, (), _judge_exposure, up_to):
             return sheet
-        dose, symptoms = turn.period(sheet, dose, dose.disease.incubation)
-        return sheet.catch(replace(dose, due=symptoms))
+        incubation = turn.period(sheet, dose, dose.disease.incubation)
+        return sheet.catch(replace(incubation.infection, due=incubation.ends))
 
-    def due(self, sheet: Sheet, scene: Scene, now: int) -> int:
-        due: int = sheet.soonest().due
-        return due
+    def due(self, sheet: Sheet, scene: Scene[WoundsSettings], now: int) -> int:
+        return soonest(sheet.infections).due
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
-        infection, scene = sheet.soonest(), turn.scene
+        infection = soonest(sheet.infections)
         if not infection.stage:
             return sheet.swap(infection, _new_watch(infection, turn.now, LIGHT))
-        terms, spent = _terms(sheet, scene.settings, "st"), self._spent(sheet, infection, scene)
-        if spent.rested:
-            terms += (("rest", REST_BONUS),)
-        if spent.strained:
-            terms += (("exertion", EXERTION_PENALTY),)
-        if infection.treatment:
-            terms += (("treatment", infection.treatment),)
-        dice, virulence = scene.settings.dice, infection.disease.virulence
-        occasion = f"{infection.origin}.{infection.checks}"
-        change = turn.ask(sheet, "progression", infection, dice, terms, _progression, virulence, occasion=occasion)
-        stage = infection.stage + change
+        stage = infection.stage + _progression_check(sheet, infection, turn)
         if not stage:
             return turn.recover(sheet, infection)
         checked = replace(_new_watch(infection, turn.now, stage), checks=infection.checks + 1, treatment=None)
         sheet = sheet.swap(infection, checked)
         return sheet.die(turn.now) if stage == FATAL else sheet
 
-    def spend(self, sheet: Sheet, scene: Scene) -> Sheet:
+    def spend(self, sheet: Sheet, scene: Scene[WoundsSettings]) -> Sheet:
         for infection in sheet.infections:
-            if (spent := self._spent(sheet, infection, scene)) is not infection:
+            if (spent := _spent(sheet, infection, scene)) is not infection:
                 sheet = sheet.swap(infection, spent)
         return sheet
 
-    def _spent(self, sheet: Sheet, infection: Infection, scene: Scene) -> Infection:
-        """The infection with this scene counted towards its present twelve hours, if the two overlap."""
-        if not infection.stage or scene.end <= max(scene.start, infection.due - WATCH):
-            return infection
-        rested = infection.rested and sheet.id in scene.resting
-        strained = infection.strained or sheet.id in scene.strenuous
-        if (rested, strained) == (infection.rested, infection.strained):
-            return infection
-        return replace(infection, rested=rested, strained=strained)
-
-    def act(self, sheet: Sheet, event: WoundsDiagnosis | WoundsTreatment, turn: Turn) -> Sheet | None:
-        return self._diagnose(sheet, turn) if isinstance(event, WoundsDiagnosis) else self._treat(sheet, event, turn)
-
-    def _diagnose(self, sheet: Sheet, turn: Turn) -> Sheet:
-        settings = turn.scene.settings
-        terms = _terms(turn.carer, settings, "medicine", "diagnosing", "pe")
-        target = tuple((DIAGNOSIS[i.disease.rarity][i.stage], i.disease.id, i.disease.name) for i in sheet.infections)
-        for disease in turn.ask(sheet, "diagnosis", None, settings.dice, terms, _diagnosis, target):
-            infection = sheet.infection(disease)
-            carers = tuple(sorted({*infection.diagnosed_by, turn.carer.id}))
-            sheet = sheet.swap(infection, replace(infection, named=True, diagnosed_by=carers))
-        return sheet
-
-    def _treat(self, sheet: Sheet, event: WoundsTreatment, turn: Turn) -> Sheet | None:
-        infection, settings = sheet.infection(event.disease), turn.scene.settings
-        if not (sheet.alive and infection and event.carer in infection.diagnosed_by and infection.treatment is None):
+    def act(self, sheet: Sheet, event: events.Happening, turn: Turn) -> Sheet | None:
+        if turn.carer is None:
             return None
-        terms = _terms(turn.carer, settings, "medicine", "treating", "iq")
-        help_given = turn.ask(sheet, "treatment", infection, settings.dice, terms, _treatment)
-        return sheet.swap(infection, replace(infection, treatment=help_given))
+        if isinstance(event, WoundsTreatment):
+            return _treat(sheet, turn.carer, event.disease, turn)
+        return _diagnose(sheet, turn.carer, turn)
 
     def set_stage(self, sheet: Sheet, infection: Infection, stage: int, turn: Turn) -> Sheet:
         ruled = replace(infection, stage=stage) if infection.stage else _new_watch(infection, turn.now, stage)
         sheet = sheet.swap(infection, ruled)
         return sheet.die(turn.now) if stage == FATAL else sheet
 
-    def postpone(self, infection: Infection, seconds: int) -> Infection:
-        return replace(infection, due=infection.due + seconds)
+    def postpone(self, sheet: Sheet, seconds: int) -> Sheet:
+        return replace(sheet, infections=tuple(replace(one, due=one.due + seconds) for one in sheet.infections))
 
     def stages(self, disease: WoundsDisease) -> Sequence[events.Stage]:
         return STAGES
 
     def symptoms(self, infection: Infection) -> str:
+        if not infection.stage:
+            return ""
         grave = f"As bad as a {LEVELS[infection.stage]} wound." if infection.stage > 1 else "No worse than a Scratch."
-        return f"{infection.disease.symptoms}\n{grave}".strip() if infection.stage else ""
+        return f"{infection.disease.symptoms}\n{grave}".strip()
 
     def stage_name(self, stage: int) -> str:
         return LEVELS[min(stage, FATAL)]
@@ -255,24 +321,30 @@ class Wounds(System[Sheet, Infection]):
     def next_check(self, infection: Infection) -> int:
         return infection.due
 
-    def hardiness(self, disease: WoundsDisease) -> str:
+    def resisting_score(self, disease: WoundsDisease) -> str:
         return "st"
 
-    def sheet_facts(self, sheet: Sheet, *, to_players: bool) -> Mapping[str, Any]:
-        return {"wound": sheet.wound}
+    def sheet_facts(self, sheet: Sheet, *, to_players: bool) -> SheetFacts:
+        return SheetFacts(sheet.wound)
 
-    def infection_facts(self, infection: Infection) -> Mapping[str, Any]:
-        return {"diagnosed_by": infection.diagnosed_by, "treatment": infection.treatment}
+    def infection_facts(self, infection: Infection) -> InfectionFacts:
+        return InfectionFacts(infection.diagnosed_by, infection.treatment)
 
     def bed_rest(self, settings: WoundsSettings, patients: tuple[str, ...]) -> events.Rest:
         return events.Rest(duration=durations.of(WATCH), characters=patients)
 
-    def care(self, patient: Sheet, carer: str) -> Sequence[events.Event]:
-        seen = [one for one in patient.infections if one.seen]
-        attempts: list[events.Event] = []
-        if any(carer not in one.diagnosed_by for one in seen):
-            attempts.append(WoundsDiagnosis(character=patient.id, carer=carer))
-        for infection in seen:
-            if carer in infection.diagnosed_by and infection.treatment is None:
-                attempts.append(WoundsTreatment(character=patient.id, carer=carer, disease=infection.disease.id))
-        return attempts
+    def useful_care(self, patient: Sheet, carer: str) -> Sequence[events.Care]:
+        if any(one.seen and carer not in one.diagnosed_by for one in patient.infections):
+            return [WoundsDiagnosis(character=patient.id, carer=carer), *_treatments(patient, carer)]
+        return _treatments(patient, carer)
+
+    def offered_care(self, patient: Sheet, carer: str) -> Sequence[events.Care]:
+        # Anyone may be examined, the healthy and the dead too.
+        examination = WoundsDiagnosis(character=patient.id, carer=carer)
+        return [examination, *_treatments(patient, carer)] if patient.alive else [examination]
+
+    def care_skill(self, carer: Sheet) -> float:
+        return carer.score("medicine")
+
+
+SYSTEM = Wounds()

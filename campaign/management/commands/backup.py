@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from campaign import datafolder
+from campaign.eventstore import backups
 from campaign.management.base import PlaguebookCommand
 
 
@@ -13,6 +13,6 @@ class Command(PlaguebookCommand):
         parser.add_argument("file", type=Path, nargs="?", help="a new file; by default one in the data folder")
 
     def handle(self, file: Path | None, **_: Any) -> str:
-        file = file or datafolder.backup_name("backup")
-        datafolder.back_up(file)
+        file = file or backups.new_name("backup")
+        backups.back_up(file)
         return str(file)

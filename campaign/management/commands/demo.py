@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from campaign import demo
+from campaign.imports import demo
 from campaign.management.base import PlaguebookCommand, owner
 
 

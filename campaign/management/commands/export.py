@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandError
 from django.db.models import Q
 
-from campaign.log import transfer
+from campaign.eventstore import transfer
 from campaign.management.base import PlaguebookCommand, progress
 from campaign.models import Campaign
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from campaign.log import transfer
+from campaign.eventstore import transfer
 from campaign.management.base import PlaguebookCommand, owner, progress
 
 

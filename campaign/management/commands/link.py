@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from campaign import accounts
+from campaign.access import accounts
 from campaign.management.base import DEFAULT_PORT, PlaguebookCommand, address
 
 

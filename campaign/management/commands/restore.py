@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from campaign import datafolder
+from campaign.eventstore import backups, upgrades
 from campaign.management.base import PlaguebookCommand
 
 
@@ -18,4 +18,6 @@ class Command(PlaguebookCommand):
     def handle(self, file: Path, **_: Any) -> str:
         if not file.is_file():
             raise CommandError(f"There is no file {file}.")
-        return f"Restored. What it replaced is in {datafolder.restore(file)}"
+        replaced = backups.restore(file)
+        upgrades.prepare()
+        return f"Restored. What it replaced is in {replaced}"

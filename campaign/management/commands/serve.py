@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError
 from django.db import connection
 
-from campaign import accounts
+from campaign.access import accounts
 from campaign.live.sockets import LARGEST_MESSAGE
 from campaign.management.base import DEFAULT_PORT, PlaguebookCommand, address
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from campaign.log import chain
+from campaign.eventstore import chain
 from campaign.management.base import PlaguebookCommand, progress
 from campaign.models import Campaign
 
@@ -11,7 +11,8 @@ class Command(PlaguebookCommand):
     help = "Check every campaign's log, and name the first event that was altered, removed or moved."
 
     def handle(self, **_: Any) -> None:
-        campaigns, faults = list(Campaign.objects.order_by("created")), 0
+        campaigns = list(Campaign.objects.order_by("created"))
+        faults = 0
         for campaign in campaigns:
             fault = chain.first_fault(campaign, progress(chain.rows_of(campaign), campaign.name, campaign.head))
             faults += fault is not None

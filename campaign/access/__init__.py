@@ -1,0 +1,1 @@
+"""Accounts, seats, and what each role may do."""

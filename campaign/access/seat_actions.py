@@ -1,0 +1,56 @@
+"""Acting on a campaign from a seat, as pages and the API both do."""
+
+from django.core.exceptions import PermissionDenied
+
+from campaign.access import permissions
+from campaign.eventstore import append
+from campaign.eventstore.append import Play, Receipt, RequestId
+from campaign.models import Seat
+from diseases import events
+from diseases.engine.actions import Action
+from diseases.engine.game import Game
+from diseases.events import Event
+from diseases.events.errors import Pointless
+from diseases.events.repairs import corrected
+
+
+class LogMoved(Exception):
+    """The log is no longer as it was when the change was previewed."""
+
+
+def declare(seat: Seat, event: Event, request: RequestId | None = None, expect: int | None = None) -> Receipt:
+    """Append one event, if the seat's role allows it."""
+
+    def play(action: Action) -> None:
+        if not seat.is_gm:
+            permissions.check_player(action.game, seat.characters, event)
+        action.play(_with_disease_id(action.game, seat, event))
+
+    return act(seat, play, request, expect)
+
+
+def act(seat: Seat, play: Play, request: RequestId | None = None, expect: int | None = None) -> Receipt:
+    """With `expect`, it acts only if that is still the log's last seq."""
+    if expect is not None and not seat.is_gm:
+        raise PermissionDenied("Only the GM can name a seq.")
+
+    def checked(action: Action) -> None:
+        if expect not in (None, action.game.head):
+            raise LogMoved
+        play(action)
+
+    return append.act(seat.campaign, seat.name, checked, request)
+
+
+def _with_disease_id(game: Game, seat: Seat, event: Event) -> Event:
+    """Turn the handle of an illness into its disease. Players can only name what they can see."""
+    name = event.main_disease()
+    if not isinstance(event, events.Care) or name is None or (seat.is_gm and name in game.state.library):
+        return event
+    if event.character in game.state.sheets:
+        for infection in game.sheet(event.character).seen_infections():
+            if name in (infection.handle, infection.public_id):
+                return corrected(event, {"disease": infection.disease.id})
+    if seat.is_gm:
+        return event
+    raise Pointless(f"{game.name(event.character)} shows no such illness.")

@@ -1,0 +1,132 @@
+"""Who is at a campaign's table: finding someone's seat, and giving or taking one."""
+
+from collections.abc import Collection
+from typing import Annotated, Literal
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.sessions.backends.base import SessionBase
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+from django.http.request import split_domain_port
+from django.urls import reverse
+from msgspec import Struct
+from pydantic import Field
+
+from campaign.access import accounts
+from campaign.eventstore import cache
+from campaign.eventstore.notices import announce
+from campaign.models import Campaign, Role, Seat
+from diseases.events.errors import Invalid, check_known
+from diseases.values.fields import AnyCharacters, Name, schema
+
+OWNER = (Role.OWNER,)
+GMS = (Role.OWNER, Role.GM)
+PLAYING = (*GMS, Role.PLAYER)
+EVERYONE = (*PLAYING, Role.DISPLAY)
+OWNER_ONLY = "Only the campaign's own GM can do that."
+MOST_SEATS = 500
+LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+SESSION_KEY = "seats"  # Campaign ids, each with the digest of the link by which this browser joined.
+
+
+@schema
+class Invitation:
+    name: Name = Field(title="Who it is for")
+    characters: Annotated[AnyCharacters, Field(max_length=50)] = Field(default=(), title="Their characters")
+    role: Literal["player", "gm", "display"] = "player"
+
+
+class KeyedSeat(Struct, frozen=True):
+    """A seat with the key to it, which is known only at this moment."""
+
+    seat: Seat
+    key: str
+
+
+def find(campaign_id: str, user: User | AnonymousUser, session: SessionBase) -> Seat | None:
+    """A visitor's seat: by their account or, failing that, by the link with which their browser joined."""
+    if seat := by_account(campaign_id, user):
+        return seat
+    digest = session.get(SESSION_KEY, {}).get(campaign_id)
+    return _by_digest(digest) if digest else None
+
+
+def by_account(campaign_id: str, user: User | AnonymousUser) -> Seat | None:
+    if not user.is_authenticated:
+        return None
+    return Seat.objects.select_related("campaign").filter(campaign_id=campaign_id, user=user).first()
+
+
+def by_key(key: str) -> Seat | None:
+    return _by_digest(accounts.digest(key))
+
+
+def _by_digest(digest: str) -> Seat | None:
+    return Seat.objects.select_related("campaign").filter(digest=digest).first()
+
+
+def allowed(seat: Seat | None, roles: Collection[Role]) -> Seat:
+    if seat is None:
+        raise Http404
+    if seat.role not in roles:
+        raise PermissionDenied(OWNER_ONLY if roles == OWNER else "That is for the GM.")
+    return seat
+
+
+def invite(host: Seat, invitation: Invitation) -> KeyedSeat:
+    campaign = host.campaign
+    if invitation.role == "gm":
+        allowed(host, OWNER)
+    if bool(invitation.characters) != (invitation.role == "player"):
+        raise Invalid("characters: a player needs at least one, and nobody else has any.")
+    for who in invitation.characters:
+        check_known("character", who, cache.game_of(campaign).state.sheets)
+    if campaign.seats.count() >= MOST_SEATS:
+        raise Invalid(f"A campaign has {MOST_SEATS} seats at most. Revoke one first.")
+    key = accounts.new_key()
+    seat = campaign.seats.create(
+        role=invitation.role, name=invitation.name, characters=list(invitation.characters), digest=accounts.digest(key)
+    )
+    return KeyedSeat(seat, key)
+
+
+def guest_of(host: Seat, seat_id: int) -> Seat:
+    """A seat that this GM may revoke or renew."""
+    guest = allowed(host.campaign.seats.exclude(role=Role.OWNER).filter(id=seat_id).first(), EVERYONE)
+    if not may_revoke(host, guest):
+        raise PermissionDenied(OWNER_ONLY)
+    return guest
+
+
+def may_revoke(host: Seat, guest: Seat) -> bool:
+    return not guest.is_owner and (host.is_owner or not guest.is_gm)
+
+
+def renew(guest: Seat) -> KeyedSeat:
+    """Give a seat a new key, which shuts out whoever holds the old one."""
+    if guest.user_id:
+        raise Invalid(f"{guest.name} signs in with a password, and needs no link.")
+    key = accounts.new_key()
+    guest.digest = accounts.digest(key)
+    guest.save()
+    announce(guest.campaign_id, seats_changed=True)
+    return KeyedSeat(guest, key)
+
+
+def revoke(guest: Seat) -> None:
+    guest.delete()
+    announce(guest.campaign_id, seats_changed=True)
+
+
+def campaigns_of(user: User) -> list[Campaign]:
+    return list(Campaign.objects.filter(seats__user=user).order_by("-created"))
+
+
+def link(request: HttpRequest, key: str) -> str:
+    """An invitation's address as a phone can reach it. The key is in the query, which Django never logs."""
+    host, port = split_domain_port(request.get_host())
+    if host in LOOPBACK and settings.LAN_HOSTS:
+        host = settings.LAN_HOSTS[0]
+    base = settings.PUBLIC_URL or f"http://{host}{port and ':'}{port}"
+    return f"{base}{reverse('join')}?key={key}"

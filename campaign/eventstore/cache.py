@@ -1,0 +1,160 @@
+"""Keeps replayed campaigns in memory, caught up with the database on use. Dropping it changes only speed."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from sys import intern
+
+from cachetools import LRUCache
+from django.db import connection
+from msgspec import Struct
+
+from campaign.eventstore import chain
+from campaign.models import Campaign, Event
+from diseases.engine.game import Game
+from diseases.engine.log import Entry, between
+from diseases.rules.checks import Result
+
+# In events, of a little over a kilobyte each. A larger campaign is still kept, alone.
+CAPACITY = 400_000
+OVERHEAD = 100
+PAST_VIEWS = 4
+BATCH = 10_000
+
+
+class Damaged(Exception):
+    """The stored log cannot be replayed."""
+
+
+class Latest(Struct, frozen=True):
+    """One record, so that a reader without the lock never sees one game with another's hash."""
+
+    game: Game
+    hash: str = ""
+
+
+class CachedCampaign:
+    """Its games are immutable, so only catching up and writing take the lock."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.id = campaign.id
+        self.lock = threading.RLock()
+        self._start_afresh(campaign)
+
+    def _start_afresh(self, campaign: Campaign) -> None:
+        self.latest = Latest(Game.start(campaign.system))
+        self._past: tuple[Game, ...] = ()
+        self._first_results: dict[int, Result | None] = {}
+
+    # The present
+
+    def current(self, campaign: Campaign) -> Game:
+        """The game, at least as new as this row of the campaign."""
+        latest = self.latest
+        if latest.hash == campaign.hash:
+            return latest.game
+        with self.writing():
+            if self.latest.hash != campaign.hash:
+                self._catch_up(campaign)
+            return self.latest.game
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """The right to append to the game's log. What is not stored and passed to `advance` is taken off again."""
+        with self.lock:
+            try:
+                yield
+            finally:
+                self.drop_unstored()
+
+    def drop_unstored(self) -> None:
+        game = self.latest.game
+        game.log.truncate(game.head)
+
+    def advance(self, game: Game, hash_: str) -> None:
+        before = self.latest.game
+        if before.head and between(game.log.rewrites, before.head, game.head):
+            self._remember(before)  # History will ask what the rolls meant until now.
+        self.latest = Latest(game, hash_)
+        with _lock:
+            _campaigns[self.id] = self  # Weighs it again.
+
+    def _catch_up(self, campaign: Campaign) -> None:
+        head = self.latest.game.head
+        if head and not Event.objects.filter(campaign=campaign, seq=head, hash=self.latest.hash).exists():
+            self._start_afresh(campaign)  # The database has been restored from a backup.
+        game = self.latest.game
+        if campaign.head <= game.head:
+            return
+        entries = _read(campaign, after=game.head)
+        if len(entries) != campaign.head - game.head:
+            fault = chain.first_fault(campaign, chain.rows_of(campaign)) or "An event cannot be read."
+            raise Damaged(f"This campaign's log is damaged. {fault} Restore it from a backup.")
+        game.log.extend(entries)
+        self.advance(game.at(campaign.head), campaign.hash)
+
+    # The past
+
+    def at(self, game: Game, head: int) -> Game:
+        """The game as it was known just after an earlier event."""
+        if head >= game.head:
+            return game
+        later = [past for past in self._past if head <= past.head < game.head and past.log is game.log]
+        nearest = min(later, key=lambda past: past.head, default=game)
+        return nearest if nearest.head == head else self._remember(nearest.at(head))
+
+    def _remember(self, past: Game) -> Game:
+        self._past = (*self._past, past)[-PAST_VIEWS:]
+        return past
+
+    def first_result(self, game: Game, seq: int) -> Result | None:
+        """What a roll meant when it was made, which holds until the first repair that reaches back to it."""
+        if seq not in self._first_results:
+            later = between(game.log.rewrites, seq, game.head)
+            repair = next((one for one in later if game.log.reach(one) <= seq), None)
+            if repair is None:
+                return game.result(seq)
+            self._first_results[seq] = self.at(game, repair - 1).result(seq)
+        return self._first_results[seq]
+
+
+def _read(campaign: Campaign, after: int) -> list[Entry]:
+    """The stored events up to the campaign's head, or as many as can be read."""
+    stored = Event.objects.filter(campaign=campaign, seq__gt=after, seq__lte=campaign.head).order_by("seq")
+    columns = stored.values_list("seq", "action", "author", "at", "body", "version")
+    load = campaign.system.codec.load
+    entries: list[Entry] = []
+    with connection.cursor() as cursor, suppress(ValueError):
+        cursor.execute(*columns.query.sql_with_params())
+        while rows := cursor.fetchmany(BATCH):
+            entries += [
+                Entry(seq, action, intern(author), at, load(body, version))
+                for seq, action, author, at, body, version in rows
+            ]
+    return entries
+
+
+def _weight(cached: CachedCampaign) -> int:
+    return min(CAPACITY, cached.latest.game.head + OVERHEAD)
+
+
+_lock = threading.Lock()
+_campaigns: LRUCache[str, CachedCampaign] = LRUCache(CAPACITY, _weight)
+
+
+def cached(campaign: Campaign) -> CachedCampaign:
+    with _lock:
+        if campaign.id not in _campaigns:
+            _campaigns[campaign.id] = CachedCampaign(campaign)
+        return _campaigns[campaign.id]
+
+
+def game_of(campaign: Campaign, as_of: int | None = None) -> Game:
+    place = cached(campaign)
+    game = place.current(campaign)
+    return game if as_of is None else place.at(game, as_of)
+
+
+def forget(campaign_id: str) -> None:
+    with _lock:
+        _campaigns.pop(campaign_id, None)

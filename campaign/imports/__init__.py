@@ -1,0 +1,1 @@
+"""What comes in other than through a form: rosters, uploaded text and the demo."""

@@ -1,0 +1,81 @@
+"""The parts of a view that read the same to a GM and, once a disease is named, to its player."""
+
+from itertools import islice
+
+from msgspec import UNSET, Struct, UnsetType
+
+from campaign.projections import phrases
+from diseases.engine.game import Game
+from diseases.engine.journal import Change
+from diseases.rules.sheets import Infection, Sheet
+from diseases.rules.system import Facts
+from diseases.values import durations
+
+COURSE_SHOWN = 40
+
+
+class Illness(Struct, frozen=True, kw_only=True):
+    disease: str
+    name: str
+    named: bool
+    stage: int
+    stage_name: str
+    stages: int
+    fatal_stages: list[int]
+    symptoms: str
+    contagious: bool
+    next_check: int | UnsetType | None  # None means at the next rest. It is unset for one who may not know.
+    facts: Facts
+
+    @property
+    def what_is_next(self) -> str:
+        if self.next_check is UNSET:
+            return ""
+        what = "Next check" if self.stage else "Onset"
+        when = "after a night’s rest" if self.next_check is None else durations.clock(self.next_check)
+        return f"{what}: {when}"
+
+
+class Dated(Struct, frozen=True):
+    at: int
+    text: str
+
+
+def illness(game: Game, sheet: Sheet, infection: Infection, *, to_players: bool) -> Illness:
+    system = game.system
+    stages = system.stages(infection.disease)
+    # Before symptoms, the next thing due is the end of an incubation, which only the GM knows.
+    is_timer_secret = to_players and not infection.stage
+    return Illness(
+        disease=infection.disease.id,
+        name=infection.disease.name,
+        named=infection.named,
+        stage=infection.stage,
+        stage_name=system.stage_name(infection.stage),
+        stages=len(stages),
+        fatal_stages=[number for number, stage in enumerate(stages, 1) if stage.fatal],
+        symptoms=system.symptoms(infection),
+        contagious=sheet.stopped is None and system.contagious(infection),
+        next_check=UNSET if is_timer_secret else system.next_check(infection),
+        facts=system.infection_facts(infection),
+    )
+
+
+def scores(sheet: Sheet) -> dict[str, float]:
+    return dict(sorted(sheet.scores.items()))
+
+
+def immunities(game: Game, sheet: Sheet, *, to_players: bool) -> list[str]:
+    now = game.time_for(sheet.id)
+    gained = [one.disease for one in sheet.immunities if one.holds(now) and (one.named or not to_players)]
+    return sorted({*sheet.immune, *gained})
+
+
+def course(game: Game, who: str, *, to_players: bool) -> list[Change]:
+    """The latest changes in a character's health, newest first."""
+    changes = (one for one in game.journal.courses.get(who, ()) if one.visible or not to_players)
+    return list(islice(changes, COURSE_SHOWN))
+
+
+def dated(game: Game, changes: list[Change], *, to_players: bool) -> list[Dated]:
+    return [Dated(change.at, phrases.changed(game, change, to_players=to_players)) for change in changes]

@@ -1,0 +1,79 @@
+"""Checks, results and changes of health in words. These say whatever they are handed: callers decide what is safe."""
+
+from diseases.engine.game import Game
+from diseases.engine.journal import Change
+from diseases.events import LoggedRoll
+from diseases.rules.checks import Check, CheckName, Result, Term
+from diseases.rules.sheets import Infection
+from diseases.values import halves
+from diseases.values.dice import Edge
+from diseases.values.text import listed
+
+UNKNOWN = "an unknown illness"
+
+
+def illness_name(infection: Infection, *, to_players: bool) -> str:
+    return UNKNOWN if to_players and not infection.named else infection.disease.name
+
+
+def check_title(check: Check, *, to_players: bool) -> str:
+    return check.kind.title_for(illness_name(check.about, to_players=to_players) if check.about else "")
+
+
+def faces(roll: LoggedRoll) -> str:
+    """What came up, for a roll that no check in the story is reading."""
+    return _faces(roll, CheckName.parse(roll.answers).edge_with(roll))
+
+
+def _faces(roll: LoggedRoll, edge: Edge | None) -> str:
+    if roll.dice is None:
+        return f"{halves.show(roll.total or 0)} in all"
+    shown = [str(face) for face in roll.dice]
+    return f"{listed(shown)} with {edge}" if edge else " + ".join(shown)
+
+
+def explained(result: Result, *, judged: bool = True) -> str:
+    """Each term of a roll's sum: "14 + 2 Resilience − 10 injury = 6 against 15: failed"."""
+    text = _sum(result)
+    if not judged:
+        return text
+    if result.check.dc is not None:
+        text += f" against {result.check.dc}"
+        if result.turned_on_its_face:
+            text += f" (a natural {result.faces})"
+    return f"{text}: {result.verdict.words}"
+
+
+def _sum(result: Result) -> str:
+    check = result.check
+    roll = result.roll
+    thrown = _faces(roll, result.edge)
+    if result.edge:
+        thrown = f"{result.faces} ({thrown})"
+    constant = Term("", 0 if roll.dice is None else check.dice.constant)
+    situation = Term(roll.note or "situation", roll.bonus or 0)
+    terms = (constant, *check.terms, situation)
+    added = [f"{halves.term(term.value)} {term.label}".strip() for term in terms if term.value]
+    if not added and check.dice.count == 1:
+        return thrown
+    return " ".join([thrown, *added, "=", halves.show(result.total)])
+
+
+def changed(game: Game, change: Change, *, to_players: bool, with_stage: bool = True) -> str:
+    who = game.name(change.character)
+    if change.infection is None:
+        return f"{who} lives again" if change.alive else f"{who} dies"
+    name = illness_name(change.infection, to_players=to_players)
+    after = change.after
+    if after is None:
+        return f"{who} recovers from {name}" if change.infection.stage else f"{who} is rid of {name}"
+    stage = ""
+    if with_stage and (after.named or not to_players):
+        stage = f" ({game.system.stage_name(after.stage).lower()})"
+    before = change.before
+    if before is None or (to_players and not before.seen) or (after.stage and not before.stage):
+        return f"{who} falls ill with {name}{stage}" if after.stage else f"{who} is carrying {name}"
+    if after.stage == before.stage:
+        return f"{who}’s illness is known to be {name}"
+    trend = "worsens" if after.stage > before.stage else "eases"
+    return f"{who}’s {name.removeprefix('an ')} {trend}{stage}"

@@ -1,0 +1,158 @@
+"""All that a player is told of the present, for pages, sockets and the API alike. `player_history` has the past.
+
+These records are the allow-list: nothing is made by deleting from the GM's view. Nothing in them may depend on a seq,
+or on an infection that has not come to light.
+"""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from campaign.projections import health
+from campaign.projections.health import Illness
+from campaign.projections.open_checks import OpenCheck, open_check
+from diseases import events
+from diseases.engine.game import Game
+from diseases.engine.state import first
+from diseases.rules.sheets import Infection, Sheet
+from diseases.rules.system import Facts
+
+
+class OutwardIllness(Struct, frozen=True, kw_only=True):
+    """What anyone can see of an illness, and all that its sufferer knows until it is named."""
+
+    disease: str  # A handle, until it is named.
+    name: str
+    named: bool
+    stage: None = None
+    symptoms: str
+
+
+class Companion(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    yours: bool = False
+    alive: bool
+    infections: list[OutwardIllness]
+
+
+class OwnCharacter(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    yours: bool = True
+    alive: bool
+    retired: bool
+    waiting: bool
+    scores: dict[str, float]
+    immune: list[str]
+    infections: list[Illness | OutwardIllness]
+    facts: Facts
+
+
+class DiceRules(Struct, frozen=True):
+    typed_dice: bool
+    rerolls: bool
+
+
+class State(Struct, frozen=True, kw_only=True):
+    clock: int
+    rules: str
+    settings: DiceRules
+    characters: list[OwnCharacter | Companion]
+    checks: list[OpenCheck]
+
+
+class Offer(Struct, frozen=True, kw_only=True):
+    """Care that one of their characters could give now."""
+
+    type: str
+    title: str
+    character: str
+    carer: str
+    illness: OutwardIllness | None
+    tried: bool  # Since game time last passed.
+
+
+def state(game: Game, own: Collection[str]) -> State:
+    settings = game.state.settings
+    sheets = [game.sheet(who) for who in game.party(own)]
+    checks = [check for check in game.checks() if check.roller in own and not check.hidden]
+    return State(
+        clock=game.state.clock,
+        rules=game.system.name,
+        settings=DiceRules(settings.typed_dice, settings.rerolls),
+        characters=[_own(game, sheet) if sheet.id in own else _companion(game, sheet) for sheet in sheets],
+        checks=[open_check(game, check, to_players=True) for check in checks],
+    )
+
+
+def is_waiting(game: Game, who: str) -> bool:
+    """After a repair someone can be held at a secret contact, and must not be told so."""
+    if who in game.state.stops:
+        return True
+    queue = game.state.queues.get(who)
+    return queue is not None and first(queue).event.visibility() is not events.Visibility.NOBODY
+
+
+def offers(game: Game, own: Collection[str], patient: str, tried: Collection[events.Care]) -> list[Offer]:
+    sheet = game.sheet(patient)
+    carers = [who for who in own if who in game.state.sheets and game.sheet(who).stopped is None]
+    found = []
+    for carer in carers:
+        # Some systems let a character have one disease twice.
+        cares = dict.fromkeys(game.system.offered_care(sheet, carer))
+        for care in sorted(cares, key=lambda care: _place_in_sight(sheet, care)):
+            infection = _treated(sheet, care)
+            if infection is None or infection.seen:
+                offer = Offer(
+                    type=care.type,
+                    title=care.dialog.submit if care.dialog else care.type.capitalize(),
+                    character=patient,
+                    carer=carer,
+                    illness=_outward(game, infection) if infection else None,
+                    tried=care.repeats(tried, own),
+                )
+                found.append(offer)
+    return found
+
+
+def _treated(patient: Sheet, care: events.Care) -> Infection | None:
+    disease = care.main_disease()
+    return patient.infection(disease) if disease else None
+
+
+def _place_in_sight(patient: Sheet, care: events.Care) -> int:
+    """Offers go in the order in which illnesses came to light, since the order of catching is a secret."""
+    infection = _treated(patient, care)
+    return infection.seen if infection else 0
+
+
+def _companion(game: Game, sheet: Sheet) -> Companion:
+    infections = [_outward(game, one) for one in sheet.seen_infections()]
+    return Companion(id=sheet.id, name=game.name(sheet.id), alive=sheet.alive, infections=infections)
+
+
+def _own(game: Game, sheet: Sheet) -> OwnCharacter:
+    return OwnCharacter(
+        id=sheet.id,
+        name=game.name(sheet.id),
+        alive=sheet.alive,
+        retired=sheet.retired,
+        waiting=is_waiting(game, sheet.id),
+        scores=health.scores(sheet),
+        immune=health.immunities(game, sheet, to_players=True),
+        infections=[
+            health.illness(game, sheet, one, to_players=True) if one.named else _outward(game, one)
+            for one in sheet.seen_infections()
+        ],
+        facts=game.system.sheet_facts(sheet, to_players=True),
+    )
+
+
+def _outward(game: Game, infection: Infection) -> OutwardIllness:
+    symptoms = game.system.symptoms(infection)
+    stage = game.system.stage_of(infection)
+    if stage and stage.fatal and not infection.named:
+        symptoms = "It was fatal."  # What the stage says, such as that the dead rise, would name the disease.
+    name = infection.disease.name if infection.named else "Unknown illness"
+    return OutwardIllness(disease=infection.public_id, name=name, named=infection.named, symptoms=symptoms)

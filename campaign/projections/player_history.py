@@ -1,0 +1,129 @@
+"""All that a player is told of the past. Each event declares whether they may know of it, and how it reads to them."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from msgspec import UNSET, Struct, UnsetType
+
+from campaign.projections import phrases, player
+from campaign.projections.names import PlayerNames
+from diseases import events
+from diseases.engine.game import Game, Status
+from diseases.events import Visibility
+from diseases.rules.checks import CheckName, Result, Tone
+from diseases.values.text import lower_first
+
+
+class Item(Struct, frozen=True, kw_only=True):
+    type: str
+    status: Status
+    text: str
+    clock: int | UnsetType = UNSET  # Unset if it has no place in the story now.
+
+
+class RollItem(Item, frozen=True, kw_only=True):
+    check: str
+    roller: str
+    dice: tuple[int, ...] | None
+    typed: bool
+    corrected: bool
+    reroll: bool
+    rerolled: bool
+    tone: Tone
+    effects: tuple[str, ...]
+
+
+def items(game: Game, own: Collection[str], seqs: Iterable[int]) -> list[Item]:
+    return [item(game, own, seq) for seq in known(game, own, seqs)]
+
+
+def known(game: Game, own: Collection[str], seqs: Iterable[int]) -> Iterator[int]:
+    """Those of these events that a player may know of."""
+    mine = frozenset(own)
+    event_at = game.story.event
+    for seq in seqs:
+        event = event_at(seq)
+        if type(event) is events.LoggedRoll:  # Most of a log, so it is asked no more than it must be.
+            if not event.hidden and (event.roller in mine or event.patient in mine):
+                yield seq
+        elif _may_know(game, mine, seq, event):
+            yield seq
+
+
+def _may_know(game: Game, own: frozenset[str], seq: int, event: events.Event) -> bool:
+    visibility = event.visibility()
+    if visibility is Visibility.EVERYONE:
+        return True
+    if visibility is Visibility.NOBODY or own.isdisjoint(event.subjects()):
+        return False
+    return visibility is Visibility.SUBJECTS or bool(_felt(game, own, seq))
+
+
+def item(game: Game, own: Collection[str], seq: int) -> Item:
+    """An event that is `known` to them."""
+    event = game.story.event(seq)
+    if isinstance(event, events.LoggedRoll):
+        return _roll(game, own, seq, event)
+    status = game.status(seq)
+    scene = game.scene(seq)
+    if scene and status == "waiting":
+        held_up = [who for who in own if player.is_waiting(game, who) and game.waits_for(who, scene)]
+        if not held_up:
+            status = "applied"  # That it waits for someone else is not their business.
+    return Item(
+        type=event.type, status=status, text=_text(game, own, seq, event), clock=scene.start if scene else UNSET
+    )
+
+
+def _text(game: Game, own: Collection[str], seq: int, event: events.Event) -> str:
+    if event.is_unsaid_by_undo and seq in game.story.undone:
+        return "Something that the GM took back"
+    if event.visibility() is Visibility.IF_FELT:
+        return "; ".join(_felt(game, own, seq))
+    return event.sentence_for_players(PlayerNames(game, own))
+
+
+def _felt(game: Game, own: Collection[str], seq: int) -> list[str]:
+    changes = [one for one in game.changes(seq) if one.visible and one.character in own]
+    return [phrases.changed(game, one, to_players=True) for one in changes]
+
+
+def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -> RollItem:
+    result = game.result(seq)
+    if result and result.check.hidden:
+        result = None
+    status: Status
+    if result:
+        status = "applied"
+        title = phrases.check_title(result.check, to_players=True)
+        outcome = _outcome(result, is_theirs=roll.roller in own)
+    else:
+        status = "undone" if seq in game.story.undone else "unused"
+        title = game.system.check_kind(CheckName.parse(roll.answers).kind).title_for()
+        outcome = phrases.faces(roll)
+    return RollItem(
+        type=roll.type,
+        status=status,
+        text=f"{game.name(roll.roller)}, {lower_first(title)}: {outcome}",
+        clock=result.check.at if result else UNSET,
+        check=roll.check,
+        roller=roll.roller,
+        dice=roll.dice,
+        typed=bool(roll.typed),
+        corrected=seq in game.story.corrected,
+        reroll=bool(roll.reroll),
+        rerolled=game.is_rerolled(seq),
+        tone=result.verdict.tone if result and _is_judged(result) else "even",
+        effects=tuple(_felt(game, own, seq)) if result else (),
+    )
+
+
+def _is_judged(result: Result) -> bool:
+    """Against an unknown illness they learn what they rolled, but not whether it was enough."""
+    return result.check.about is None or result.check.about.named
+
+
+def _outcome(result: Result, *, is_theirs: bool) -> str:
+    if is_theirs:
+        return phrases.explained(result, judged=_is_judged(result))
+    # Another's scores are their own business, so their patient hears only how it went.
+    return result.verdict.words if _is_judged(result) else "rolled"

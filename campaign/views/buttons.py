@@ -1,0 +1,92 @@
+"""The buttons that depend on the game. Templates draw whichever they are handed."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from campaign.projections import gm
+from campaign.views.page import Page
+from campaign.web.addresses import url
+from diseases import events
+from diseases.events import Place
+from diseases.events.field_specs import fields_of
+from diseases.systems import SYSTEMS
+
+
+class Hidden(Struct, frozen=True):
+    name: str
+    value: object
+
+
+class Button(Struct, frozen=True, cache_hash=True):
+    label: str
+    url: str
+    posts: tuple[Hidden, ...] | None = None  # With None it opens a dialog.
+    primary: bool = False
+    disabled: bool = False
+    unseen: str = ""  # Ends the label for screen readers, to tell it from others like it.
+
+
+def hidden(**values: object) -> tuple[Hidden, ...]:
+    """A list becomes one field for each of its items."""
+    lists = {name: value if isinstance(value, list) else [value] for name, value in values.items()}
+    return tuple(Hidden(name, item) for name, items in lists.items() for item in items)
+
+
+class _Beside(Struct, frozen=True, kw_only=True):
+    """What a button stands by."""
+
+    character: str = ""
+    alive: bool = True
+    disease: str = ""
+    stage: int | None = None
+    named: bool = False
+
+
+def on_toolbar(page: Page) -> list[Button]:
+    return _openers(page, (Place.TOOLBAR,), _Beside())
+
+
+def by_character(page: Page, character: gm.Character, *places: Place) -> list[Button]:
+    return _openers(page, places, _Beside(character=character.id, alive=character.alive))
+
+
+def by_illness(page: Page, character: gm.Character, illness: gm.Illness, *places: Place) -> list[Button]:
+    beside = _Beside(
+        character=character.id,
+        alive=character.alive,
+        disease=illness.disease,
+        stage=illness.stage or 1,
+        named=illness.named,
+    )
+    return _openers(page, places, beside)
+
+
+def _openers(page: Page, places: tuple[Place, ...], beside: _Beside) -> list[Button]:
+    return list(_declared(page.campaign.id, page.campaign.rules, places, beside)) if page.editable else []
+
+
+@lru_cache(4096)
+def _declared(campaign_id: str, rules: str, places: tuple[Place, ...], beside: _Beside) -> tuple[Button, ...]:
+    """The buttons that the system's events ask for in these places."""
+    found = []
+    for type_, cls in SYSTEMS[rules].codec.types.items():
+        for wanted in cls.dialog.buttons if cls.dialog else ():
+            if wanted.place in places and _is_offered(wanted, beside):
+                found.append(Button(wanted.label, _dialog_url(campaign_id, type_, cls, beside), primary=wanted.primary))
+    return tuple(found)
+
+
+def _is_offered(button: events.Button, beside: _Beside) -> bool:
+    if button.only == "living":
+        return beside.alive
+    return button.only is None or not beside.named
+
+
+def _dialog_url(campaign_id: str, type_: str, cls: type[events.Event], beside: _Beside) -> str:
+    if issubclass(cls, events.Plan):
+        return url("pass-time", campaign_id)
+    who = beside.character
+    known = {"character": who, "characters": who, "disease": beside.disease, "stage": beside.stage}
+    filled = {field.name: known[field.name] for field in fields_of(cls) if field.name in known}
+    return url("declare", campaign_id, type_, **filled)

@@ -1,0 +1,66 @@
+"""What the GM's page for one character shows."""
+
+from itertools import islice
+
+from msgspec import Struct
+
+from campaign.projections import gm, health, sentences
+from campaign.projections.open_checks import OpenCheck
+from campaign.views import base, buttons, cards, charts
+from campaign.views.buttons import Button, hidden
+from campaign.views.page import Page
+from diseases.engine.game import Game
+from diseases.events import Place
+
+QUEUED_SHOWN = 5
+
+
+class ChartedIllness(Struct, frozen=True):
+    block: cards.IllnessBlock
+    chart: charts.Chart | None
+
+
+class CharacterPage(Struct, frozen=True, kw_only=True):
+    seq: int
+    clock: int
+    character: gm.Character
+    buttons: list[Button]
+    checks: list[OpenCheck]
+    queued: list[str]
+    illnesses: list[ChartedIllness]
+    course: list[health.Dated]
+
+
+def character(page: Page, game: Game) -> CharacterPage | None:
+    """None is for a moment in the past at which they had not joined yet."""
+    who = page.query.get("id", "")
+    if page.as_of and who not in game.state.sheets:
+        return None
+    shown = gm.character(game, base.known_character(game, who))
+    changes = health.course(game, who, to_players=False)
+    blocks = cards.illness_blocks(page, game, shown, Place.ILLNESS, Place.ILLNESS_PAGE)
+    drawn = [charts.course(game, who, infection, changes) for infection in game.sheet(who).infections]
+    checks = [check for check in game.checks() if who in (check.character, check.roller)]
+    queued = islice(game.state.queues.get(who, ()), 1, 1 + QUEUED_SHOWN)
+    return CharacterPage(
+        seq=game.head,
+        clock=game.state.clock,
+        character=shown,
+        buttons=_buttons(page, shown) if page.editable else [],
+        checks=[gm.check(game, check) for check in checks] if page.editable else [],
+        queued=[sentences.sentence(game, scene.seq) for scene in queued],
+        illnesses=list(map(ChartedIllness, blocks, drawn)),
+        course=health.dated(game, changes, to_players=False),
+    )
+
+
+def _buttons(page: Page, shown: gm.Character) -> list[Button]:
+    def change(label: str, **fields: str) -> Button:
+        return Button(label, page.url("declare", "character_change"), hidden(character=shown.id, **fields))
+
+    return [
+        Button("Edit", page.url("edit-character", shown.id)),
+        *buttons.by_character(page, shown, Place.CHARACTER, Place.CHARACTER_PAGE),
+        change("Record a death", alive="no") if shown.alive else change("Bring back to life", alive="yes"),
+        change("Return to play", retired="no") if shown.retired else change("Retire", retired="yes"),
+    ]

@@ -1,0 +1,94 @@
+"""The geometry of the charts. Templates draw it as SVG, and give the same numbers as text."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from msgspec import Struct
+
+from diseases.engine.game import Game
+from diseases.engine.journal import Change
+from diseases.rules.sheets import Infection
+from diseases.values import durations
+
+# The plot's edges, inside a drawing 340 wide and 130 high.
+LEFT = 64
+RIGHT = 334
+TOP = 8
+BOTTOM = 108
+MOST_LEVELS = 7
+
+
+class Point(Struct, frozen=True):
+    """In shares of the plot's width and height."""
+
+    x: float
+    y: float
+
+
+class Shape(Struct, frozen=True):
+    css_class: str
+    points: str  # As SVG spells them.
+
+
+class Level(Struct, frozen=True):
+    """A line across the plot, with its label on the upright axis."""
+
+    y: float
+    label: str
+    left: ClassVar[int] = LEFT
+    right: ClassVar[int] = RIGHT
+
+
+class Chart(Struct, frozen=True):
+    shapes: list[Shape]
+    levels: tuple[Level, ...]
+    start: str
+    end: str
+    left: ClassVar[int] = LEFT
+    right: ClassVar[int] = RIGHT
+
+
+def course(game: Game, who: str, infection: Infection, newest_first: Sequence[Change]) -> Chart | None:
+    """An infection's stage over game time."""
+    wanted = infection.id_in(who)
+    stages = {one.at: one.after.stage for one in newest_first[::-1] if one.after and one.after.id_in(who) == wanted}
+    now = game.sheet(who).stopped or game.time_for(who)
+    start = min(stages, default=now)
+    if now <= start:
+        return None
+    top = len(game.system.stages(infection.disease))
+    span = (now - start) * 1.04  # A little room, so that a change at this very moment shows.
+    edges = [*((at - start) / span for at in stages), 1]
+    steps = []
+    for index, stage in enumerate(stages.values()):
+        steps += [Point(edges[index], stage / top), Point(edges[index + 1], stage / top)]
+    shapes = [_shape("wash", [Point(0, 0), *steps, Point(1, 0)]), _shape("line", steps)]
+    labelled = range(0, top + 1, 1 + top // MOST_LEVELS)
+    levels = tuple(Level(_y(stage / top), game.system.stage_name(stage) if stage else "None") for stage in labelled)
+    return Chart(shapes, levels, durations.clock(start), durations.clock(now))
+
+
+def stack(rows: Sequence[Mapping[str, float]], top: float, labels: Sequence[str], start: str, end: str) -> Chart:
+    """Quantities piled on one another, by their CSS classes, with a row of them for each evenly spaced moment."""
+    if len(rows) == 1:
+        rows = [rows[0], rows[0]]
+    floor = [Point(index / (len(rows) - 1), 0) for index in range(len(rows))]
+    shapes = []
+    for name in rows[0]:
+        ceiling = [Point(point.x, point.y + row[name] / top) for point, row in zip(floor, rows, strict=True)]
+        shapes.append(_shape(name, [*ceiling, *reversed(floor)]))
+        floor = ceiling
+    levels = tuple(Level(_y(index / (len(labels) - 1)), label) for index, label in enumerate(labels))
+    return Chart(shapes, levels, start, end)
+
+
+def _shape(css_class: str, points: Sequence[Point]) -> Shape:
+    return Shape(css_class, " ".join(f"{_x(point.x)},{_y(point.y)}" for point in points))
+
+
+def _x(share: float) -> float:
+    return round(LEFT + share * (RIGHT - LEFT), 1)
+
+
+def _y(share: float) -> float:
+    return round(BOTTOM - share * (BOTTOM - TOP), 1)

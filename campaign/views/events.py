@@ -1,0 +1,124 @@
+"""The forms that append an event: one view for every type, with the dialog that the type declares."""
+
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from msgspec import Struct
+from msgspec.structs import replace
+
+from campaign.access import seat_actions, seats
+from campaign.eventstore import cache
+from campaign.models import Seat
+from campaign.projections import history
+from campaign.views import base, confirming
+from campaign.views.buttons import Button, Hidden, hidden
+from campaign.web import form_data, forms
+from campaign.web.addresses import url
+from diseases import events
+from diseases.engine.actions import Action
+from diseases.engine.game import Game
+from diseases.events.errors import Invalid
+from diseases.events.records import Json
+from diseases.rules.sheets import Sheet
+from diseases.values import durations
+
+
+class EventForm(Struct, frozen=True, kw_only=True):
+    dialog: events.Dialog
+    controls: list[forms.Control]
+    fixed: tuple[Hidden, ...]
+    banner: str = ""
+
+
+@base.seated(seats.PLAYING, base.BOTH)
+def declare(request: HttpRequest, seat: Seat, kind: str) -> HttpResponse:
+    system = seat.campaign.system
+    if kind not in system.codec.types:
+        raise Http404
+    if request.method != "POST":
+        return _dialog(request, seats.allowed(seat, seats.GMS), kind, request.GET)
+    event = form_data.event(system, kind, request.POST)
+    if isinstance(event, events.Contact) and len(event.characters) < 2:
+        raise Invalid("characters: contact takes at least two.")
+    if seat.is_gm and isinstance(event, events.Happening) and event.before:
+        return confirming.confirmed(request, seat, event) or _dialog(request, seat, kind, request.POST, event)
+    seat_actions.declare(seat, event, base.request_id(request, seat))
+    return base.done()
+
+
+@base.seated(seats.GMS)
+def insert(request: HttpRequest, seat: Seat, seq: int) -> HttpResponse:
+    """Asks which kind of event was forgotten."""
+    game = base.game_with_event(seat, seq)
+    kinds = [
+        Button(dialog.title, url("declare", seat.campaign_id, kind, before=seq))
+        for kind, cls in game.system.codec.types.items()
+        if (dialog := _dialog_of(cls))
+    ]
+    return base.show(request, seat, "dialogs/insert.html", line=history.line(game, seq), kinds=kinds)
+
+
+@base.seated(seats.GMS, base.POST)
+def roll_all(request: HttpRequest, seat: Seat) -> HttpResponse:
+    seat_actions.act(seat, Action.roll_all, base.request_id(request, seat))
+    return base.done()
+
+
+def _dialog_of(cls: type[events.Event]) -> events.Dialog | None:
+    return None if issubclass(cls, events.Plan) else cls.dialog  # Plans have a view of their own.
+
+
+def _dialog(
+    request: HttpRequest, seat: Seat, kind: str, given: QueryDict, previewed: events.Event | None = None
+) -> HttpResponse:
+    game = cache.game_of(seat.campaign)
+    cls = game.system.codec.types[kind]
+    dialog = _dialog_of(cls)
+    if dialog is None:
+        raise Http404
+    typed = form_data.read(cls, given)
+    sheet = game.state.sheets.get(typed.get("character", ""))
+    values = {**dialog.suggested, **_suggestions(game, cls, sheet), **typed}
+    controls = forms.controls(game, cls, values, skip=("id", "event"))
+    banner = ""
+    if "event" in typed:
+        banner = f"About #{typed['event']}. A note changes nothing in the story."
+    if "before" in typed:
+        banner = f"This goes into the story just before #{typed['before']}."
+        dialog = replace(dialog, submit="Preview")
+    elif sheet and any(button.place is events.Place.ILLNESS for button in dialog.buttons):
+        _narrow(controls, sheet)
+    fixed = hidden(**{name: typed[name] for name in ("before", "event") if name in typed})
+    form = EventForm(dialog=dialog, controls=controls, fixed=fixed, banner=banner)
+    pending = confirming.pending(request, seat, previewed) if previewed else None
+    return base.show(request, seat, "dialogs/event.html", form=form, pending=pending)
+
+
+def _suggestions(game: Game, cls: type[events.Event], patient: Sheet | None) -> Json:
+    """Starting values that depend on the game."""
+    if issubclass(cls, events.Rest):
+        return {"duration": durations.words(game.system.night(game.state.settings))}
+    if issubclass(cls, events.Exposure) and len(game.state.sheets) == 1:
+        return {"characters": list(game.state.sheets)}
+    if issubclass(cls, events.Care) and patient:
+        return {"carer": _best_carer(game, patient)}
+    return {}
+
+
+def _best_carer(game: Game, patient: Sheet) -> str | None:
+    """One who can treat an illness of theirs now. Of those, someone else, and of those the most skilled."""
+    system = game.system
+
+    def merit(carer: Sheet) -> tuple[bool, bool, float]:
+        can_treat = any(care.main_disease() for care in system.useful_care(patient, carer.id))
+        return can_treat, carer is not patient, system.care_skill(carer)
+
+    in_play = [sheet for sheet in game.state.sheets.values() if sheet.stopped is None]
+    return max(in_play, key=merit).id if in_play else None
+
+
+def _narrow(controls: list[forms.Control], sheet: Sheet) -> None:
+    """Opened from a character's illness, a form is about that character and offers only what they have."""
+    for control in controls:
+        if control.name == "character":
+            control.choices = [choice for choice in control.choices if choice.value == sheet.id]
+        elif control.name == "disease":
+            control.choices = [choice for choice in control.choices if sheet.infection(choice.value)]

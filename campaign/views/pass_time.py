@@ -1,0 +1,79 @@
+"""The ways in which a GM passes time."""
+
+from django.http import HttpRequest, HttpResponse
+from msgspec import Struct
+
+from campaign.access import seat_actions, seats
+from campaign.eventstore import cache
+from campaign.models import Seat
+from campaign.projections import gm
+from campaign.views import base
+from campaign.web import forms
+from diseases import events
+from diseases.engine.actions import Action
+from diseases.engine.game import Game
+from diseases.events import Dialog
+from diseases.events.time import PlanKind
+from diseases.values import durations
+
+
+class PlanForm(Struct, frozen=True):
+    kind: PlanKind
+    dialog: Dialog
+    controls: list[forms.Control]
+
+
+@base.seated(seats.GMS)
+def pass_time(request: HttpRequest, seat: Seat) -> HttpResponse:
+    game = cache.game_of(seat.campaign)
+    opened = request.GET.get("plan", "travel")
+    return base.show(request, seat, "dialogs/time.html", plans=_plan_forms(game), opened=opened, paused=gm.plan(game))
+
+
+@base.seated(seats.GMS, base.POST)
+def until_morning(request: HttpRequest, seat: Seat) -> HttpResponse:
+    def rest(action: Action) -> None:
+        action.play(events.Rest(duration=durations.of(durations.until_morning(action.game.state.clock))))
+
+    seat_actions.act(seat, rest, base.request_id(request, seat))
+    return base.done()
+
+
+def _plan_forms(game: Game) -> list[PlanForm]:
+    profiles = game.state.profiles
+    strenuous = ["strenuous"] if game.system.counts_exertion else []
+    carer = ["carer"] if game.system.has_carers else []
+    # Only the visibly ill, since players see who is sent to bed.
+    patients = [who for who, profile in profiles.items() if not profile.auto_roll and _looks_ill(game, who)]
+    crowd = [who for who, profile in profiles.items() if profile.auto_roll]
+
+    def controls(names: list[str], **values: object) -> list[forms.Control]:
+        return forms.some_controls(game, events.Plan, values, ["duration", *names])
+
+    return [
+        PlanForm(
+            "travel",
+            Dialog("Travel, or ordinary days", "Set out", "Everyone rests each night."),
+            controls(strenuous, duration="2 weeks"),
+        ),
+        PlanForm(
+            "bed",
+            Dialog("Days in bed", "Go to bed", "Those you choose rest while the others carry on."),
+            controls(["characters", *carer], duration="3 days", characters=patients),
+        ),
+        PlanForm(
+            "wait",
+            Dialog("Hours without rest", "Wait", "Nobody rests, however long it is."),
+            controls(strenuous, duration="3 days"),
+        ),
+        PlanForm(
+            "outbreak",
+            Dialog("Outbreak", "Let it spread", "Each day the server draws who meets whom. Everyone rests at night."),
+            controls(["characters", "meetings"], duration="2 weeks", characters=crowd),
+        ),
+    ]
+
+
+def _looks_ill(game: Game, who: str) -> bool:
+    sheet = game.state.sheets[who]
+    return sheet.stopped is None and bool(sheet.seen_infections())

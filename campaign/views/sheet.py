@@ -1,0 +1,161 @@
+"""What a player's sheet and the party display show. It holds only what the player's projections allow."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from campaign.projections import health, player, player_history
+from campaign.projections.open_checks import OpenCheck
+from campaign.projections.player_history import Item, RollItem
+from campaign.views import charts
+from campaign.views.buttons import Button, hidden
+from campaign.views.page import Page
+from diseases import events
+from diseases.engine.game import Game
+from diseases.values import durations
+
+RECENT_SHOWN = 8
+ALL_SHOWN = 300
+EVENTS_PER_LINE = 4  # How far back to look, since one line can stand for many events.
+_LAST_ROLL = {"undone": "The GM took back your last roll", "unused": "Your last roll no longer counts"}
+
+
+class ChartedIllness(Struct, frozen=True):
+    illness: health.Illness | player.OutwardIllness
+    chart: charts.Chart | None
+
+
+class OwnCard(Struct, frozen=True, kw_only=True):
+    character: player.OwnCharacter
+    illnesses: list[ChartedIllness]
+    course: list[health.Dated]
+    offers: list[Button]
+
+
+class CompanionCard(Struct, frozen=True):
+    character: player.Companion
+    offers: list[Button] = []
+
+
+class LastRoll(Struct, frozen=True):
+    roll: RollItem
+    heading: str
+    may_reroll: bool
+
+
+class Sheet(Struct, frozen=True, kw_only=True):
+    clock: int
+    typed_dice: bool
+    checks: list[OpenCheck]
+    last_roll: LastRoll | None
+    own: list[OwnCard]
+    party: list[CompanionCard]
+    history: list[Item]
+    earlier_url: str | None
+
+
+class Display(Struct, frozen=True):
+    clock: int
+    party: list[CompanionCard]
+
+
+def sheet(page: Page, game: Game) -> Sheet:
+    own = page.characters
+    state = player.state(game, own)
+    shows_all = "all" in page.query
+    wanted = ALL_SHOWN if shows_all else RECENT_SHOWN
+    known = list(islice(player_history.known(game, own, range(game.head, 0, -1)), wanted * EVENTS_PER_LINE))
+    history = list(islice(_history(game, own, known), wanted + 1))
+    has_more = len(history) > wanted or len(known) == wanted * EVENTS_PER_LINE
+    tried = game.care_tried() if game.system.has_carers else []
+    own_cards = []
+    party = []
+    for character in state.characters:
+        offers = _offers(page, game, character, tried) if game.system.has_carers else []
+        if isinstance(character, player.OwnCharacter):
+            own_cards.append(_own_card(game, character, offers if page.editable else []))
+        else:
+            party.append(CompanionCard(character, offers))
+    return Sheet(
+        clock=state.clock,
+        typed_dice=state.settings.typed_dice,
+        checks=state.checks,
+        last_roll=_last_roll(page, game, history[:RECENT_SHOWN]),
+        own=own_cards,
+        party=party,
+        history=history[:wanted],
+        earlier_url=page.changed(all=1, **{"as": ",".join(own)}) if has_more and not shows_all else None,
+    )
+
+
+def display(page: Page, game: Game) -> Display:
+    state = player.state(game, ())
+    return Display(state.clock, [CompanionCard(one) for one in state.characters if isinstance(one, player.Companion)])
+
+
+def _own_card(game: Game, character: player.OwnCharacter, offers: list[Button]) -> OwnCard:
+    who = character.id
+    changes = health.course(game, who, to_players=True)
+    infections = game.sheet(who).seen_infections()
+    drawn = [charts.course(game, who, one, changes) if one.named else None for one in infections]
+    return OwnCard(
+        character=character,
+        illnesses=list(map(ChartedIllness, character.infections, drawn)),
+        course=health.dated(game, changes[:RECENT_SHOWN], to_players=True),
+        offers=offers,
+    )
+
+
+def _offers(
+    page: Page, game: Game, patient: player.OwnCharacter | player.Companion, tried: Sequence[events.Care]
+) -> list[Button]:
+    found = []
+    for offer in player.offers(game, page.characters, patient.id, tried):
+        label = f"{offer.title} {patient.name}"
+        posts = hidden(character=offer.character, carer=offer.carer)
+        if offer.illness:
+            posts += hidden(disease=offer.illness.disease)
+        if offer.illness and len(patient.infections) > 1:
+            label += f" for {offer.illness.name}"
+        if len(page.characters) > 1:
+            label = f"{game.name(offer.carer)}: {label}"
+        if offer.tried:
+            label += " (tried)"
+        found.append(Button(label, page.url("declare", offer.type), posts, disabled=offer.tried))
+    return found
+
+
+def _last_roll(page: Page, game: Game, history: list[Item]) -> LastRoll | None:
+    roll = next((one for one in history if isinstance(one, RollItem) and one.roller in page.characters), None)
+    if roll is None:
+        return None
+    heading = _LAST_ROLL.get(roll.status, "Your last roll")
+    if roll.corrected:
+        heading += ", as the GM corrected it"
+    return LastRoll(roll, heading, page.editable and _is_rerollable(game, roll))
+
+
+def _is_rerollable(game: Game, roll: RollItem) -> bool:
+    if not game.state.settings.rerolls or roll.status != "applied":
+        return False
+    result = game.rerollable(roll.roller)
+    return result is not None and result.roll.check == roll.check
+
+
+def _history(game: Game, own: tuple[str, ...], newest_first: list[int]) -> Iterator[Item]:
+    """With the many steps of a journey run together."""
+    for is_time, group in groupby(newest_first, lambda seq: _seconds_passed(game, seq) > 0):
+        run = list(group)
+        if is_time and len(run) > 2:
+            passed = sum(_seconds_passed(game, seq) for seq in run)
+            last = player_history.item(game, own, run[0])
+            yield replace(last, text=f"Time passes: {durations.words(passed)}", clock=game.time_of(run[-1]))
+        else:
+            yield from (player_history.item(game, own, seq) for seq in run)
+
+
+def _seconds_passed(game: Game, seq: int) -> int:
+    scene = game.scene(seq)
+    return scene.end - scene.start if scene else 0

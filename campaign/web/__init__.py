@@ -1,0 +1,1 @@
+"""What any request needs: middleware, error pages, Jinja, and forms from schemas."""

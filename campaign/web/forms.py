@@ -1,0 +1,164 @@
+"""The controls of an HTML form, drawn from a schema so that no field is described twice."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from diseases.engine.game import Game
+from diseases.events.field_specs import FieldSpec, Kind, fields_of
+from diseases.events.records import Json
+from diseases.values import halves
+from diseases.values.text import score_label
+
+MOST_UNFOLDED = 8  # A larger group of characters is folded away, if there are others.
+_WIDE = ("name", "source", "reason", "title")
+
+
+class Choice(Struct, frozen=True):
+    value: str
+    label: str
+    chosen: bool
+
+
+class Group(Struct, frozen=True, kw_only=True):
+    """The choices for the characters of one group."""
+
+    name: str
+    choices: list[Choice]
+    is_folded: bool
+
+    @property
+    def label_for_all(self) -> str:
+        label = f"All of {self.name}" if self.name else "The whole party"
+        return f"{label} ({len(self.choices)})" if len(self.choices) > MOST_UNFOLDED else label
+
+    @property
+    def all_chosen(self) -> bool:
+        return all(choice.chosen for choice in self.choices)
+
+    @property
+    def partly_chosen(self) -> bool:
+        return any(choice.chosen for choice in self.choices) and not self.all_chosen
+
+
+class Control(Struct, kw_only=True):
+    name: str  # A path such as "stages.0.effects".
+    kind: Kind
+    label: str
+    hint: str = ""
+    placeholder: str = ""
+    required: bool = False
+    wide: bool = False
+    # Its kind says which one of these it uses.
+    text: str = ""
+    checked: bool = False
+    choices: list[Choice] = []
+    groups: list[Group] = []
+    children: "list[Control]" = []
+    rows: "list[list[Control]]" = []
+
+    @property
+    def any_chosen(self) -> bool:
+        return any(choice.chosen for choice in self.choices)
+
+
+def controls(game: Game, cls: type, values: Json, *, skip: Collection[str] = ()) -> list[Control]:
+    specs = [spec for spec in fields_of(cls) if spec.name != "before" and spec.name not in skip]
+    return _controls(game, specs, values, "")
+
+
+def some_controls(game: Game, cls: type, values: Json, names: Sequence[str]) -> list[Control]:
+    """For just these fields, in this order."""
+    specs = {spec.name: spec for spec in fields_of(cls)}
+    return _controls(game, [specs[name] for name in names], values, "")
+
+
+def _controls(game: Game, specs: Sequence[FieldSpec], values: Json, prefix: str) -> list[Control]:
+    return [_control(game, spec, values.get(spec.name, spec.default), prefix) for spec in specs]
+
+
+def _control(game: Game, spec: FieldSpec, value: Any, prefix: str) -> Control:
+    name = prefix + spec.name
+    control = Control(name=name, kind=spec.kind, label=spec.label, hint=spec.hint, required=spec.required)
+    match spec.kind:
+        case "flag":
+            control.checked = value in (True, "true")
+            control.wide = not prefix
+        case "group":
+            control.children = _controls(game, spec.fields, value or {}, f"{name}.")
+        case "rows":
+            rows = enumerate(value or [{}])
+            control.rows = [_controls(game, spec.fields, row, f"{name}.{index}.") for index, row in rows]
+        case "scores":
+            control.children = _scores(game, name, value or {})
+        case "characters":
+            control.groups = _grouped(game, _choices(game, spec, value or ()))
+        case "diseases":
+            control.choices = _choices(game, spec, value or ())
+        case "choice" | "answer" | "character" | "disease" | "stage":
+            control.choices = _choices(game, spec, [] if value is None else [_text(value)])
+        case _:
+            control.text = _text(value)
+            control.placeholder = f"e.g. {spec.example}" if spec.example else ""
+            control.wide = spec.kind == "prose" or name in _WIDE
+    return control
+
+
+def _scores(game: Game, name: str, values: Json) -> list[Control]:
+    scores = dict.fromkeys([*game.system.score_names(game.state.library.values()), *values])
+    return [
+        Control(name=f"{name}.{one}", kind="half", label=score_label(one), placeholder="0", text=_text(values.get(one)))
+        for one in scores
+    ]
+
+
+def _choices(game: Game, spec: FieldSpec, chosen: Collection[str]) -> list[Choice]:
+    """What an event already names stays on offer even if it has left the story, or saving would swap it for another."""
+    labels = _offered(game, spec)
+    if spec.kind in ("character", "characters"):
+        labels |= {who: game.name(who) for who in sorted(chosen)}
+    elif spec.kind in ("disease", "diseases", "stage"):
+        labels |= {value: labels.get(value, value) for value in sorted(chosen)}
+    wanted = set(chosen)
+    return [Choice(value, label, value in wanted) for value, label in labels.items()]
+
+
+def _offered(game: Game, spec: FieldSpec) -> dict[str, str]:
+    """Each value that can be chosen, with its label."""
+    state = game.state
+    match spec.kind:
+        case "character" | "characters":
+            return {who: game.name(who) for who, sheet in state.sheets.items() if not sheet.retired}
+        case "disease" | "diseases":
+            return {disease.id: disease.name for disease in state.library.values()}
+        case "stage":
+            last = max((len(game.system.stages(disease)) for disease in state.library.values()), default=0)
+            return {str(stage): game.system.stage_name(stage) for stage in range(1, last + 1)}
+        case "answer":
+            return {"yes": "Yes", "no": "No"}
+    return {option.value: option.label for option in spec.options}
+
+
+def _grouped(game: Game, choices: list[Choice]) -> list[Group]:
+    members: Mapping[str, list[Choice]] = defaultdict(list)
+    for choice in choices:
+        profile = game.state.profiles.get(choice.value)
+        members[profile.group if profile else ""].append(choice)
+    return [
+        Group(name=name, choices=members[name], is_folded=len(members[name]) > MOST_UNFOLDED and len(members) > 1)
+        for name in sorted(members, key=str.lower)
+    ]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return halves.show(value)
+    if isinstance(value, list | tuple):
+        items = [_text(item) for item in value]
+        # The last semicolon keeps a lone item with a comma in it from being read back as two.
+        return "; ".join(items) + ";" if any("," in item for item in items) else ", ".join(items)
+    return "" if value is None else str(value)

@@ -1,0 +1,236 @@
+"""A campaign as it was known just after some event: its story, its state, and what everything meant."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator
+from hashlib import blake2s
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diseases import events
+from diseases.engine.journal import Change, Journal
+from diseases.engine.log import Log, between
+from diseases.engine.replay import Checkpoint, Replay
+from diseases.engine.state import State, first
+from diseases.engine.story import Story
+from diseases.rules import steps
+from diseases.rules.checks import Check, Result
+from diseases.rules.scenes import Scene
+from diseases.rules.sheets import Sheet
+from diseases.rules.system import System
+
+Status = Literal["applied", "waiting", "unused", "undone"]
+# Events between checkpoints. A checkpoint copies the roster, so a large one spaces them further.
+CHECKPOINT_GAP = 96
+GAP_PER_CHARACTER = 4
+
+
+class Game(Struct, frozen=True, eq=False):
+    system: System
+    story: Story
+    checkpoints: tuple[Checkpoint, ...]
+    tip: Checkpoint
+
+    @classmethod
+    def start(cls, system: System) -> "Game":
+        nothing = Checkpoint(State(settings=system.settings))
+        return cls(system, Story(Log()), (nothing,), nothing)
+
+    def at(self, head: int) -> "Game":
+        """The same campaign just after another event, later or earlier, replaying as little as it can."""
+        if head == self.head:
+            return self
+        checkpoints = self.checkpoints
+        tip = self.tip
+        spoilt = self._first_spoilt(head)
+        if tip.read >= spoilt:
+            checkpoints = checkpoints[: bisect_left(checkpoints, spoilt, key=lambda kept: kept.read)]
+            tip = checkpoints[-1]
+        return self._replayed(self.story.at(head), list(checkpoints), tip)
+
+    def _first_spoilt(self, head: int) -> int:
+        """The earliest seq that reads differently at another head, or is not there at all."""
+        rewrites = between(self.log.rewrites, min(head, self.head), max(head, self.head))
+        return min([head + 1, *map(self.log.reach, rewrites)])
+
+    def _replayed(self, story: Story, checkpoints: list[Checkpoint], start: Checkpoint) -> "Game":
+        replay = Replay(self.system, story, start)
+        replay.queues.catch_up()
+        for place in story.places(after=start.position):
+            if _time_for_checkpoint(replay, place - 1 - checkpoints[-1].position):
+                checkpoints.append(replay.checkpoint(place - 1))
+                replay = Replay(self.system, story, checkpoints[-1])
+            for seq in story.standing_at(place):
+                replay.play(seq)
+        tip = replay.checkpoint(story.head)
+        if _time_for_checkpoint(replay, story.head - checkpoints[-1].position):
+            checkpoints.append(tip)
+        return Game(self.system, story, tuple(checkpoints), tip)
+
+    @property
+    def log(self) -> Log:
+        return self.story.log
+
+    @property
+    def head(self) -> int:
+        return self.story.head
+
+    @property
+    def state(self) -> State:
+        return self.tip.state
+
+    @property
+    def journal(self) -> Journal:
+        return self.tip.journal
+
+    # Characters
+
+    def name(self, who: str) -> str:
+        profile = self.tip.state.profiles.get(who)
+        return profile.name if profile else who
+
+    def sheet(self, who: str) -> Sheet:
+        state = self.tip.state
+        sheet = state.sheets[who]
+        for disease in state.revealed.get(who, ()):
+            sheet = steps.reveal(self.system, sheet, disease) or sheet
+        return sheet
+
+    def time_for(self, who: str) -> int:
+        """A waiting character has not got as far as the clock."""
+        state = self.tip.state
+        if who in state.stops:
+            return state.stops[who].check.at
+        return first(state.queues[who]).start if who in state.queues else state.clock
+
+    def party(self, own: Collection[str] = ()) -> list[str]:
+        """A player's characters, and those who share a group with one.
+
+        With none, as for the display: those in no group or, if all are in one, the first character's.
+        """
+        profiles = self.state.profiles
+        if own:
+            groups = {profiles[who].group for who in own if who in profiles}
+        else:
+            all_groups = [profile.group for profile in profiles.values()]
+            groups = {""} if "" in all_groups else set(all_groups[:1])
+        sheets = self.state.sheets
+        return [who for who, one in profiles.items() if who in own or (one.group in groups and not sheets[who].retired)]
+
+    # Checks
+
+    def checks(self) -> list[Check]:
+        """The open ones, in roster order."""
+        state = self.tip.state
+        return [self._as_known(state.stops[who].check) for who in state.sheets if who in state.stops]
+
+    def _as_known(self, check: Check) -> Check:
+        if check.about and check.about.seen and check.disease in self.state.revealed.get(check.character, ()):
+            return replace(check, about=replace(check.about, named=True))
+        return check
+
+    def check_id(self, check: Check) -> str:
+        """An open check's public name, made only of what its player can see."""
+        stop = self.tip.state.stops[check.character]
+        illness = stop.check.about.public_id if stop.check.about else ""
+        number = self.journal.seen_rolls.get(check.character, 0) + stop.answered
+        seen = f"{check.character}/{check.kind.name}/{illness}/{check.dice}{check.edge or ''}/{check.at}/{number}"
+        return f"{check.roller}.{blake2s(seen.encode(), digest_size=6).hexdigest()}"
+
+    def is_servers(self, check: Check) -> bool:
+        """Whether the server rolls this check at once."""
+        if check.hidden:
+            return True
+        automatic = check.kind.by_server or self.tip.state.profiles[check.roller].auto_roll
+        # A GM who undoes such a roll means to decide it.
+        return automatic and not self.story.taken_back(check.name, check.event)
+
+    def rerollable(self, roller: str) -> Result | None:
+        """A character's latest roll that their player knows of, unless it is a reroll or time has passed since."""
+        for seq in range(self.head, 0, -1):
+            scene = self.scene(seq)
+            if scene and isinstance(scene.event, events.Stretch):
+                break
+            result = self.result(seq)
+            if result is None or result.check.roller != roller:
+                continue
+            if not (result.check.hidden or result.roll.hidden or result.check.kind.by_server):
+                return None if result.roll.reroll else result
+        return None
+
+    def is_rerolled(self, seq: int) -> bool:
+        roll = self.log[seq].event
+        counting = self.story.roll_for(roll.answers, seq) if isinstance(roll, events.LoggedRoll) else None
+        if counting is None:
+            return False
+        replacement = self.log[counting].event
+        return isinstance(replacement, events.Roll) and bool(replacement.reroll)
+
+    # Events
+
+    def action(self, seq: int) -> range:
+        return self.log.action(seq, self.head)
+
+    def scene(self, seq: int) -> Scene | None:
+        meaning = self.tip.journal.meanings.get(seq)
+        return meaning if isinstance(meaning, Scene) else None
+
+    def result(self, seq: int) -> Result | None:
+        meaning = self.tip.journal.meanings.get(seq)
+        return meaning if isinstance(meaning, Result) else None
+
+    def changes(self, seq: int) -> list[Change]:
+        """What an event or roll did to anyone's health."""
+        return sorted(self.journal.changes.get(seq) or (), key=lambda change: (change.at, change.character))
+
+    def status(self, seq: int) -> Status:
+        if seq in self.story.undone:
+            return "undone"
+        meaning = self.tip.journal.meanings.get(seq)
+        if meaning is None:
+            return "applied" if isinstance(self.log[seq].event, events.Repair) else "unused"
+        if isinstance(meaning, Result):
+            return "applied"
+        if meaning.unused:
+            return "unused"
+        if not any(self.waits_for(who, meaning) for who in self.state.queues):
+            return "applied"
+        if isinstance(meaning.event, events.Reveal):
+            return "applied" if self.sheet(meaning.event.character).infection(meaning.event.disease) else "unused"
+        return "waiting"
+
+    def waits_for(self, who: str, scene: Scene) -> bool:
+        queue = self.tip.state.queues.get(who)
+        return queue is not None and first(queue).order <= scene.order and who in scene.cast
+
+    def time_of(self, seq: int) -> int:
+        """The game time of an event: that of its check or scene, or else the clock when it was logged."""
+        if result := self.result(seq):
+            return result.check.at
+        if scene := self.scene(seq):
+            return scene.start
+        return next((earlier.end for earlier in self._scenes_back_from(seq)), 0)
+
+    def since_time_passed(self) -> list[events.Happening]:
+        """Everything declared since game time last passed, newest first."""
+        found = []
+        for scene in self._scenes_back_from(self.head):
+            if isinstance(scene.event, events.Stretch):
+                break
+            found.append(scene.event)
+        return found
+
+    def care_tried(self) -> list[events.Care]:
+        """Since game time last passed."""
+        return [event for event in self.since_time_passed() if isinstance(event, events.Care)]
+
+    def _scenes_back_from(self, seq: int) -> Iterator[Scene]:
+        happenings = self.log.happenings
+        for index in reversed(range(bisect_right(happenings, seq))):
+            if scene := self.scene(happenings[index]):
+                yield scene
+
+
+def _time_for_checkpoint(replay: Replay, since_last: int) -> bool:
+    return since_last >= CHECKPOINT_GAP and since_last >= GAP_PER_CHARACTER * len(replay.profiles)

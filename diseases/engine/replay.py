@@ -1,0 +1,160 @@
+"""Plays the story onto a state, an event at a time. It never rolls, reads no clock and cannot fail."""
+
+from collections.abc import Mapping
+from typing import cast
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from diseases import events
+from diseases.engine.journal import Journal
+from diseases.engine.queues import Queues
+from diseases.engine.state import Journey, State
+from diseases.engine.story import Story
+from diseases.engine.walker import Walker
+from diseases.events import records
+from diseases.events.errors import Invalid
+from diseases.rules import steps
+from diseases.rules.scenes import Scene, set_scene
+from diseases.rules.sheets import Profile
+from diseases.rules.system import System
+
+
+class Checkpoint(Struct, frozen=True):
+    state: State
+    journal: Journal = field(default_factory=Journal)
+    position: int = 0  # The story is played up to this seq.
+    read: int = 0  # The highest seq that it depends on, rolls included.
+
+
+class Replay:
+    """A working copy of a checkpoint, which `checkpoint` freezes again. Do not play on after that."""
+
+    def __init__(self, system: System, story: Story, start: Checkpoint) -> None:
+        state = start.state
+        self.system = system
+        self.story = story
+        self.journal = start.journal.copy()
+        self.walker = Walker(system, story, self.journal, start.read)
+        self.queues = Queues(state, self.walker)
+        self.revision = state.revision
+        self.settings = state.settings
+        self.clock = state.clock
+        self.scenes = state.scenes
+        self.journey = state.journey
+        # Scenes keep these two, so they are replaced and never changed.
+        self.library = state.library
+        self.profiles = state.profiles
+
+    def checkpoint(self, position: int) -> Checkpoint:
+        state = State(
+            settings=self.settings,
+            revision=self.revision,
+            clock=self.clock,
+            scenes=self.scenes,
+            journey=self.journey,
+            library=self.library,
+            profiles=self.profiles,
+            sheets=self.queues.sheets,
+            queues=self.queues.waiting,
+            stops=self.queues.stops,
+            revealed=self.queues.revealed,
+        )
+        return Checkpoint(state, self.journal, position, max(position, self.walker.read))
+
+    def play(self, seq: int) -> None:
+        event = cast("events.Happening", self.story.event(seq))
+        self.scenes += 1
+        scene = set_scene(
+            seq, self.scenes, event, self.clock, self.revision, self.settings, self.library, self.profiles
+        )
+        self.journal.meanings.put(seq, scene)
+        if not self._apply(scene):
+            self.journal.mark_unused(scene)
+
+    def _apply(self, scene: Scene) -> bool:
+        """Say whether the event makes sense here. The commonest come first."""
+        event = scene.event
+        match event:
+            case events.Stretch():
+                self._pass_time(scene)
+            case events.Gathering() | events.Personal():
+                return self._deliver(scene)
+            case events.CharacterChange():
+                return self._change_character(scene, event)
+            case events.Character():
+                return self._add_character(event)
+            case events.Disease():
+                self.library = {**self.library, event.id: event}
+            case events.PlanControl():
+                return self._control_plan(scene, event)
+            case events.SettingsChange():
+                return self._change_settings(event.changes)
+            case events.Campaign():
+                self.revision = event.revision
+                return self._change_settings(event.settings)
+            case events.Revision():
+                self.revision = event.revision
+        return True
+
+    def _pass_time(self, scene: Scene) -> None:
+        self.clock = scene.end
+        log = self.story.log
+        # Time that the GM passes by hand does not use a paused plan up.
+        if self.journey and isinstance(log[log[scene.seq].action].event, events.Plan | events.Continue):
+            journey = replace(self.journey, done=self.journey.done + scene.end - scene.start)
+            self.journey = journey if journey.left > 0 else None
+        self.queues.pass_time(scene)
+
+    def _deliver(self, scene: Scene) -> bool:
+        event = scene.event
+        disease = event.main_disease()
+        if not scene.cast or (disease is not None and disease not in self.library):
+            return False
+        if isinstance(event, events.Care) and len(scene.cast) < len(event.names()):
+            return False
+        if isinstance(event, events.Reveal):
+            self.queues.show_early(event)
+        self.queues.deliver(scene)
+        return True
+
+    def _add_character(self, event: events.Character) -> bool:
+        if event.id in self.profiles:
+            return False
+        self.profiles = {**self.profiles, event.id: Profile(event.name, event.group, event.auto_roll)}
+        self.queues.sheets[event.id] = steps.write_traits(self.system.sheet_class(id=event.id), event)
+        return True
+
+    def _change_character(self, scene: Scene, event: events.CharacterChange) -> bool:
+        if not scene.cast:
+            return False
+        who = event.character
+        given = event.given()
+        at_once = {name: value for name, value in given.items() if name in steps.PROFILE_FIELDS}
+        if at_once:
+            self.profiles = {**self.profiles, who: replace(self.profiles[who], **at_once)}
+        if len(at_once) < len(given):
+            return self._deliver(scene)
+        self._reach_nobody(scene)
+        return True
+
+    def _control_plan(self, scene: Scene, event: events.PlanControl) -> bool:
+        if isinstance(event, events.Plan):
+            self.journey = Journey(event)
+            self._reach_nobody(scene)
+            return True
+        under_way = self.journey is not None
+        if isinstance(event, events.Halt):
+            self.journey = None
+        return under_way
+
+    def _change_settings(self, changes: Mapping[str, object]) -> bool:
+        try:
+            self.settings = records.merged(self.settings, changes)
+        except Invalid:
+            return False
+        return True
+
+    def _reach_nobody(self, scene: Scene) -> None:
+        """The event is done at once, even if those whom it names are waiting."""
+        self.journal.meanings.put(scene.seq, replace(scene, cast=()))

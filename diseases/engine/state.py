@@ -1,0 +1,52 @@
+"""The campaign at one point of its story. Never changed once made, so any number of readers can share it."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from rpds import Queue
+
+from diseases.events import Disease, Plan, Settings
+from diseases.rules.checks import Check
+from diseases.rules.scenes import Scene
+from diseases.rules.sheets import Profile, Sheet
+from diseases.rules.steps import Progress
+
+
+class Stop(Struct, frozen=True, gc=False):
+    """Where in a scene a character stands, until their open check is rolled."""
+
+    check: Check
+    progress: Progress
+    answered: int  # How many checks that players know of came before it in the same step.
+
+
+class Journey(Struct, frozen=True, gc=False):
+    """A plan that is under way."""
+
+    plan: Plan
+    done: int = 0
+
+    @property
+    def left(self) -> int:
+        return self.plan.duration.seconds - self.done
+
+
+class State(Struct, frozen=True, kw_only=True):
+    settings: Settings
+    revision: int = 1
+    clock: int = 0
+    scenes: int = 0
+    journey: Journey | None = None
+    library: Mapping[str, Disease] = {}
+    profiles: Mapping[str, Profile] = {}
+    sheets: Mapping[str, Sheet] = {}
+    # Only characters who wait have a queue. Its first scene is the one that they are held at.
+    queues: Mapping[str, "Queue[Scene]"] = {}
+    stops: Mapping[str, Stop] = {}
+    # Diseases that were revealed in a waiting character, which shows at once.
+    revealed: Mapping[str, tuple[str, ...]] = {}
+
+
+def first(queue: "Queue[Scene]") -> Scene:
+    scene: Scene = queue.peek()  # type: ignore[operator]  # The library's stubs call it a property.
+    return scene

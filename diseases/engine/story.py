@@ -1,0 +1,103 @@
+"""The log up to some event, less what is undone, with corrections applied in place."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+from pydantic_core import to_json
+
+from diseases.engine.log import Log, between
+from diseases.events import Correction, Event, LoggedRoll, Undo
+from diseases.events.errors import Invalid
+from diseases.events.repairs import corrected
+from diseases.rules.checks import CheckName
+
+Changes = Mapping[str, object]
+
+
+class Story(Struct, frozen=True):
+    log: Log
+    head: int = 0
+    undone: Mapping[int, int] = {}  # By which undo.
+    corrected: Mapping[int, Event] = {}
+
+    def at(self, head: int) -> "Story":
+        if between(self.log.repairs, min(head, self.head), max(head, self.head)):
+            return _repaired(self.log, head)
+        return Story(self.log, head, self.undone, self.corrected)
+
+    def event(self, seq: int) -> Event:
+        """An event as it now reads."""
+        return self.corrected.get(seq) or self.log.entries[seq - 1].event
+
+    def places(self, after: int) -> list[int]:
+        """The seqs at which something stands in the story, even if only an event that was put in before."""
+        return between(self.log.happenings, after, self.head)
+
+    def standing_at(self, place: int) -> Sequence[int]:
+        """The event that was logged there, after those that were put in before it, less any that are undone."""
+        inserts = self.log.inserts
+        if place not in inserts:
+            return () if place in self.undone else (place,)
+        backwards = []
+        todo = [place]
+        while todo:
+            seq = todo.pop()
+            backwards.append(seq)
+            todo += [inserted for inserted in inserts.get(seq, ()) if inserted <= self.head]
+        return [seq for seq in reversed(backwards) if seq not in self.undone]
+
+    def roll_for(self, check: str, after: int) -> int | None:
+        """The roll that counts for a check which falls in the event `after`: the latest, if logged since."""
+        for seq in reversed(self.log.rolls.get(check, ())):
+            if after < seq <= self.head and seq not in self.undone:
+                return seq
+        return None
+
+    def taken_back(self, check: str, after: int) -> bool:
+        """Whether the GM undid a roll for this very check, rather than the action that it was part of."""
+        for seq in self.log.rolls.get(check, ()):
+            if seq > after and seq in self.undone:
+                undo = self.log[self.undone[seq]].event
+                if isinstance(undo, Undo) and undo.event == seq:
+                    return True
+        return False
+
+
+def _repaired(log: Log, head: int) -> Story:
+    undone: dict[int, int] = {}
+    changes: dict[int, list[Changes]] = {}
+    # Newest first, since only a later repair can void or alter an earlier one.
+    for seq in reversed(between(log.repairs, 0, head)):
+        repair = log[seq].event
+        if seq in undone:
+            continue
+        if isinstance(repair, Undo):
+            undone.update(dict.fromkeys(log.targets(seq, repair), seq))
+            continue
+        correction = _reading(log, seq, changes.get(seq, []))
+        assert isinstance(correction, Correction)
+        changes.setdefault(correction.event, []).append(correction.changes)
+    readings = {seq: _reading(log, seq, newest_first) for seq, newest_first in changes.items()}
+    return Story(log, head, undone, readings)
+
+
+def _reading(log: Log, seq: int, newest_first: list[Changes]) -> Event:
+    event = log[seq].event
+    if not newest_first:
+        return event
+    key = (seq, to_json(newest_first))
+    if key not in log.readings:
+        for changes in reversed(newest_first):
+            # A correction that only made sense on top of one since undone is passed over.
+            with suppress(Invalid):
+                event = _soundly_corrected(event, changes)
+        log.readings[key] = event
+    return log.readings[key]
+
+
+def _soundly_corrected(event: Event, changes: Changes) -> Event:
+    event = corrected(event, changes)
+    if isinstance(event, LoggedRoll):
+        CheckName.parse(event.answers).check_faces(event)
+    return event

@@ -1,0 +1,161 @@
+"""Whether an event may be appended. Replay tolerates anything; this is where nonsense is turned away."""
+
+from collections.abc import Collection
+
+from diseases import events
+from diseases.engine.game import Game
+from diseases.engine.log import Log
+from diseases.events import Event, records
+from diseases.events.errors import Invalid, Pointless, check_known
+from diseases.events.repairs import corrected
+from diseases.rules.checks import CheckName
+from diseases.values.fields import MOST_CHARACTERS, MOST_DISEASES
+
+
+def check_before(game: Game, event: Event) -> None:
+    check_references(game.log, game.head, event)
+    _check_values(game, event)
+    # An event that could not be read back would make the whole campaign unreadable.
+    game.system.codec.reread(records.text_of(records.dump(event)))
+    state = game.state
+    if isinstance(event, events.Character):
+        if event.id in state.sheets:
+            raise Invalid(f"name: {game.name(event.id)} already has the id “{event.id}”. Choose another name.")
+        if len(state.sheets) >= MOST_CHARACTERS:
+            raise Invalid(f"A campaign holds {MOST_CHARACTERS:,} characters at most.")
+    elif isinstance(event, events.Disease):
+        if event.id not in state.library and len(state.library) >= MOST_DISEASES:
+            raise Invalid(f"A campaign holds {MOST_DISEASES} diseases at most.")
+    elif isinstance(event, events.Contact):
+        waiting = [game.name(who) for who in event.characters if who in state.queues]
+        if event.secret and waiting and event.before is None:
+            raise Pointless(f"A secret contact would show while {waiting[0]} is waiting. Roll the open checks first.")
+    elif isinstance(event, events.Continue):
+        if state.journey and state.stops and not event.roll:
+            raise Pointless(f"{game.name(game.checks()[0].roller)} must roll first, or choose “roll the rest”.")
+    elif isinstance(event, events.Repair):
+        _check_repair(game, event)
+
+
+def check_after(before: Game, after: Game) -> None:
+    """Refuse the newest event if replay found that it makes no sense at its place in the story."""
+    event = after.log[after.head].event
+    if isinstance(event, events.Correction):
+        brought_in = _ids_in(after.story.event(event.event)) - _ids_in(before.story.event(event.event))
+        _check_present(after, event.event, sorted(brought_in))
+    scene = after.scene(after.head)
+    if scene is None:
+        return
+    if scene.event.before is not None:
+        _check_present(after, after.head, (*event.names(), *event.diseases()))
+    elif any(who in before.state.queues for who in event.names()):
+        return
+    if scene.unused:
+        raise Pointless(f"That would change nothing. {event.needs}".strip())
+
+
+def check_references(log: Log, head: int, event: Event) -> None:
+    """What must hold of any event in any log, an imported one included."""
+    if isinstance(event, events.Campaign) != (head == 0):
+        raise Invalid("A log starts with one `campaign` event, and has no other.")
+    if isinstance(event, events.LoggedRoll):
+        try:
+            name = CheckName.parse(event.answers)
+        except ValueError:
+            raise Invalid("answers: this does not name a check.") from None
+        name.check_faces(event)
+    if isinstance(event, events.Note | events.Repair) and event.event is not None:
+        _check_logged("event", event.event, head)
+    if isinstance(event, events.Repair):
+        _check_repairable(log, event)
+    if isinstance(event, events.Happening) and event.before is not None:
+        _check_logged("before", event.before, head)
+        _check_insertable(log, event, event.before)
+
+
+def check_roll(game: Game, roll: events.Roll, check: CheckName) -> None:
+    if roll.total is not None and not game.system.check_kind(check.kind).takes_total:
+        raise Invalid("total: this check takes the face of each die, not a total.")
+    check.check_faces(roll)
+
+
+def _check_logged(field: str, seq: int, head: int) -> None:
+    if seq > head:
+        raise Invalid(f"{field}: there is no event {seq}.")
+
+
+def _check_repairable(log: Log, repair: events.Repair) -> None:
+    target = log[repair.event]
+    if target.seq == 1:
+        raise Invalid("event: the start of the campaign is fixed.")
+    if target.event.is_fixed:
+        raise Invalid(f"event: Plaguebook logged event {target.seq} by itself, and it is fixed.")
+    if isinstance(repair, events.Undo) and repair.whole_action and target.action == 1:
+        raise Invalid("whole_action: the start of the campaign is fixed.")
+
+
+def _check_insertable(log: Log, event: events.Happening, before: int) -> None:
+    if before == 1:
+        raise Invalid("before: the start of the campaign is fixed.")
+    if not isinstance(log[before].event, events.Happening):
+        raise Invalid("before: name an event of the story, not a roll or a repair.")
+    if isinstance(event, events.PlanControl):
+        raise Invalid("before: a plan can only start now.")
+    if event.is_fixed:
+        raise Invalid("before: this event stands where it was logged.")
+
+
+def _ids_in(event: Event) -> set[str]:
+    return {*event.names(), *event.diseases()}
+
+
+def _check_present(game: Game, seq: int, ids: Collection[str]) -> None:
+    scene = game.scene(seq)
+    if scene is None:
+        return
+    for one in ids:
+        if one not in scene.everyone and one not in scene.library:
+            raise Invalid(f"“{one}” had not joined the story yet at that point.")
+
+
+def _check_values(game: Game, event: Event, unchanged: Collection[str] = ()) -> None:
+    """`unchanged` has the ids that a corrected event named already, which may have left the story since."""
+    state = game.state
+    for who in event.names():
+        if who not in unchanged:
+            check_known("character", who, state.sheets)
+    for disease in event.diseases():
+        if disease not in unchanged:
+            check_known("disease", disease, state.library)
+    if isinstance(event, events.SettingsChange):
+        records.merged(state.settings, event.changes)
+    elif isinstance(event, events.Campaign):
+        records.merged(state.settings, event.settings)
+    elif isinstance(event, events.Plan) and event.carer and not game.system.has_carers:
+        raise Invalid(f"carer: {game.system.title} has no carers.")
+    elif isinstance(event, events.Ruling):
+        _check_stage(game, event, is_new=not unchanged)
+    elif isinstance(event, events.LoggedRoll):
+        check_roll(game, event, CheckName.parse(event.answers))
+
+
+def _check_stage(game: Game, ruling: events.Ruling, *, is_new: bool) -> None:
+    state = game.state
+    if ruling.stage is None or ruling.disease is None or ruling.disease not in state.library:
+        return
+    infection = state.sheets[ruling.character].infection(ruling.disease) if is_new else None
+    disease = infection.disease if infection else state.library[ruling.disease]
+    last = len(game.system.stages(disease))
+    if ruling.stage > last:
+        raise Invalid(f"stage: the last stage of {disease.name} is {last}.")
+
+
+def _check_repair(game: Game, repair: events.Repair) -> None:
+    if undo := game.story.undone.get(repair.event):
+        raise Pointless(f"Event {repair.event} is already undone. Undo event {undo} to restore it.")
+    # A correction of a correction is followed down to the event that they both come to.
+    event: Event = repair
+    while isinstance(event, events.Correction):
+        target = game.story.event(event.event)
+        event = corrected(target, event.changes)
+        _check_values(game, event, unchanged=_ids_in(target))

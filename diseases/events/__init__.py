@@ -1,0 +1,64 @@
+"""What people can declare. One schema serves the API, forms, storage and export.
+
+Each event also says how it reads, who may know of it and which dialog makes it. A rule system adds fields, and events
+of its own, by subclassing these.
+"""
+
+from diseases.events.base import Event, Gathering, Happening, Personal, Visibility
+from diseases.events.care import Care, CarerTreatment, Diagnosis, Treatment
+from diseases.events.characters import Character, CharacterChange, Trait
+from diseases.events.dialogs import Button, Dialog, Place
+from diseases.events.narration import Narrator, PlayerNarrator
+from diseases.events.notes import GameNight, Note
+from diseases.events.play import SECRET_HINT, Contact, Cure, Exposure, Reveal, Ruling
+from diseases.events.repairs import Correction, Repair, Undo
+from diseases.events.rolls import LoggedRoll, Roll
+from diseases.events.setup import RULES_REVISION, Campaign, Disease, Revision, Settings, SettingsChange, Stage
+from diseases.events.time import Continue, Halt, Plan, PlanControl, Rest, Stretch, Time
+
+__all__ = [
+    "RULES_REVISION",
+    "SECRET_HINT",
+    "Button",
+    "Campaign",
+    "Care",
+    "CarerTreatment",
+    "Character",
+    "CharacterChange",
+    "Contact",
+    "Continue",
+    "Correction",
+    "Cure",
+    "Diagnosis",
+    "Dialog",
+    "Disease",
+    "Event",
+    "Exposure",
+    "GameNight",
+    "Gathering",
+    "Halt",
+    "Happening",
+    "LoggedRoll",
+    "Narrator",
+    "Note",
+    "Personal",
+    "Place",
+    "Plan",
+    "PlanControl",
+    "PlayerNarrator",
+    "Repair",
+    "Rest",
+    "Reveal",
+    "Revision",
+    "Roll",
+    "Ruling",
+    "Settings",
+    "SettingsChange",
+    "Stage",
+    "Stretch",
+    "Time",
+    "Trait",
+    "Treatment",
+    "Undo",
+    "Visibility",
+]

@@ -1,0 +1,105 @@
+"""What every event has, and the shapes that several share."""
+
+from enum import Enum, auto
+from typing import ClassVar
+
+from pydantic import Field
+
+from diseases.events.dialogs import Dialog
+from diseases.events.narration import Narrator, PlayerNarrator, aside
+from diseases.values.fields import CharacterId, Characters, Id, Name, Seq, schema
+from diseases.values.text import slug
+
+
+class Visibility(Enum):
+    """Who may know of an event, besides the GM."""
+
+    NOBODY = auto()
+    SUBJECTS = auto()  # The players of the characters whom it is about.
+    IF_FELT = auto()  # The same players, who are told only what it visibly changed, and of nothing else.
+    EVERYONE = auto()
+
+
+@schema
+class Event:
+    type: str
+
+    dialog: ClassVar[Dialog | None] = None
+    # Tells the GM why it is refused when it would change nothing.
+    needs: ClassVar[str] = ""
+    # The server logs it, and nobody can undo or correct it.
+    is_fixed: ClassVar[bool] = False
+    # Players cannot read it once it is undone, since it may have been meant as a secret.
+    is_unsaid_by_undo: ClassVar[bool] = False
+
+    def names(self) -> tuple[str, ...]:
+        """The characters that this event names, all of whom must exist already."""
+        return ()
+
+    def subjects(self) -> tuple[str, ...]:
+        """The characters that this event is about."""
+        return self.names()
+
+    def main_disease(self) -> str | None:
+        """Its `disease` field, if it has one."""
+        return getattr(self, "disease", None)
+
+    def diseases(self) -> tuple[str, ...]:
+        """All the diseases that this event names."""
+        disease = self.main_disease()
+        return (disease,) if disease else ()
+
+    def visibility(self) -> Visibility:
+        return Visibility.NOBODY
+
+    def sentence(self, narrator: Narrator) -> str:
+        """How it reads in the GM's history, secrets included."""
+        return self._headline(narrator.characters(self.subjects())) + aside(self)
+
+    def sentence_for_players(self, narrator: PlayerNarrator) -> str:
+        """How it reads to a player who may know of it. By default it gives none of its fields away."""
+        return self._headline(narrator.characters(narrator.in_party(self.subjects())))
+
+    def _headline(self, who: str) -> str:
+        title = self.type.replace("_", " ").capitalize()
+        return f"{title}: {who}" if who else title
+
+
+@schema
+class Happening(Event):
+    """An event with a place in the story, unlike a roll or a repair."""
+
+    before: Seq | None = Field(
+        default=None, description="For a forgotten event: the seq of the event that it came before."
+    )
+
+
+@schema
+class Named(Happening):
+    """An event that brings something with a name into the campaign."""
+
+    name: Name
+    id: Id = Field(default_factory=str, description="Made from the name if not given.")
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or slug(self.name))
+
+
+@schema
+class Personal(Happening):
+    """Something that happens to one character."""
+
+    character: CharacterId
+
+    def names(self) -> tuple[str, ...]:
+        return (self.character,)
+
+
+@schema
+class Gathering(Happening):
+    """Something that happens to several characters."""
+
+    characters: Characters = Field(title="Who")
+
+    def names(self) -> tuple[str, ...]:
+        return self.characters

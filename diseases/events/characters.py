@@ -1,0 +1,92 @@
+"""The events that add a character and change their sheet."""
+
+from dataclasses import fields
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+from pydantic.fields import FieldInfo
+
+from diseases.events import records
+from diseases.events.base import Happening, Named, Visibility
+from diseases.events.dialogs import Dialog
+from diseases.events.narration import Narrator, PlayerNarrator, aside, values
+from diseases.values.fields import MOST_DISEASES, CharacterId, DiseaseId, Label, schema
+
+_NOT_TRAITS = frozenset({"type", "before", "id", "character"})
+
+
+@schema
+class Trait(Happening):
+    """An event whose fields are written onto a character."""
+
+    def given(self) -> dict[str, object]:
+        traits = [field.name for field in fields(self) if field.name not in _NOT_TRAITS]
+        return {name: value for name in traits if (value := getattr(self, name)) is not None}
+
+    def diseases(self) -> tuple[str, ...]:
+        return getattr(self, "immune", None) or ()
+
+    def visibility(self) -> Visibility:
+        return Visibility.SUBJECTS
+
+    def sentence_for_players(self, narrator: PlayerNarrator) -> str:
+        return self.sentence(narrator)
+
+
+@schema
+class Character(Named, Trait):
+    type: Literal["character"] = "character"
+    group: Label = Field(default="", description="Such as Villagers. Leave it empty for the party.")
+    auto_roll: bool = Field(
+        default=False, title="The server rolls for them", description="For villagers and absent players."
+    )
+    immune: Annotated[tuple[DiseaseId, ...], Field(max_length=MOST_DISEASES)] = Field(
+        default=(), title="Immune by nature"
+    )
+
+    dialog: ClassVar[Dialog] = Dialog("Add a character", "Add")
+
+    def subjects(self) -> tuple[str, ...]:
+        return (self.id,)
+
+    def sentence(self, narrator: Narrator) -> str:
+        return f"{self.name} joins the story{aside(self, 'name')}"
+
+
+@schema
+class CharacterChange(Trait):
+    """Each system's version also has every field of its `character`, all optional."""
+
+    type: Literal["character_change"] = "character_change"
+    character: CharacterId
+    alive: bool | None = None
+    retired: bool | None = Field(default=None, title="Retired from play")
+
+    def __post_init__(self) -> None:
+        if not self.given():
+            raise ValueError("give at least one field to change")
+
+    def names(self) -> tuple[str, ...]:
+        return (self.character,)
+
+    def sentence(self, narrator: Narrator) -> str:
+        who = narrator.character(self.character)
+        changed = {name: value for name, value in records.dump(self).items() if name not in _NOT_TRAITS}
+        if changed.keys() == {"alive"}:
+            return f"{who} is brought back to life" if self.alive else f"{who} is recorded as dead"
+        if changed.keys() == {"retired"}:
+            return f"{who} retires from play" if self.retired else f"{who} returns to play"
+        return f"{who}’s sheet changes: {values(changed)}"
+
+
+def change_schema(character: type[Character]) -> type[CharacterChange]:
+    """Derive `character_change` from a system's `character`, so that each field is written once."""
+    infos: dict[str, FieldInfo] = vars(character)["__pydantic_fields__"]
+    annotations = {}
+    defaults: dict[str, object] = {}
+    for name, info in infos.items():
+        if name not in _NOT_TRAITS:
+            annotations[name] = info.rebuild_annotation() | None
+            defaults[name] = Field(default=None, title=info.title, description=info.description, examples=info.examples)
+    namespace = {"__annotations__": annotations, "__module__": character.__module__, **defaults}
+    return schema(type(f"{character.__name__}Change", (CharacterChange,), namespace))

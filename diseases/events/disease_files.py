@@ -1,0 +1,71 @@
+"""Diseases as TOML files that a person can edit. The starter diseases are such files."""
+
+import tomllib
+from collections.abc import Iterable
+from typing import Any
+
+import tomli_w
+
+from diseases.events import Disease, records
+from diseases.events.codec import Codec
+from diseases.events.errors import Invalid
+from diseases.events.records import Json
+from diseases.values.fields import MOST_DISEASES
+
+PROBLEMS_SHOWN = 20
+
+
+def write(codec: Codec, diseases: Iterable[Disease]) -> str:
+    parts = [tomli_w.dumps({"rules": codec.rules})]
+    for disease in diseases:
+        table = {name: value for name, value in records.dump(disease).items() if name not in ("type", "before")}
+        # Left to itself the library puts short stages on one line each, which is harder to edit.
+        stages = table.pop("stages", [])
+        parts.append("[[diseases]]\n" + tomli_w.dumps(table))
+        parts += ["[[diseases.stages]]\n" + tomli_w.dumps(stage) for stage in stages]
+    return "\n".join(parts)
+
+
+def read(codec: Codec, text: str) -> list[Disease]:
+    diseases: dict[str, Disease] = {}
+    problems = []
+    for number, table in enumerate(_tables(codec.rules, text), 1):
+        try:
+            disease = records.read(codec.version_of(Disease), table | {"type": "disease", "before": None})
+            if disease.id in diseases:
+                raise Invalid(f"an earlier disease has the id “{disease.id}”.")
+            diseases[disease.id] = disease
+        except Invalid as error:
+            problems += [f"Disease {number} ({table.get('name', 'unnamed')!s:.40}), {one}" for one in error.problems]
+    if problems:
+        raise Invalid(*problems[:PROBLEMS_SHOWN])
+    return list(diseases.values())
+
+
+def _tables(rules: str, text: str) -> list[Json]:
+    try:
+        file = _lower_keys(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        raise Invalid(f"This is not a disease file in TOML: {error}.") from None
+    written_for = str(file.pop("rules", rules)).strip().lower()
+    if written_for != rules:
+        raise Invalid(f"These diseases are for “{written_for:.40}”, and this campaign plays “{rules}”.")
+    tables = file.pop("diseases", None)
+    if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise Invalid("Start each disease with a line that says [[diseases]].")
+    if file:
+        raise Invalid(f"{next(iter(file)):.40}: there is no such field at the top of a disease file.")
+    if len(tables) > MOST_DISEASES:
+        raise Invalid(f"A file holds {MOST_DISEASES} diseases at most.")
+    return tables
+
+
+def _lower_keys(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_lower_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    lowered = {key.lower(): _lower_keys(item) for key, item in value.items()}
+    if len(lowered) < len(value):
+        raise ValueError("a key is given twice, in different letter case")
+    return lowered

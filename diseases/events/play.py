@@ -1,0 +1,143 @@
+"""The events by which the GM gives a disease, ends it, names it or sets its stage."""
+
+from collections.abc import Sequence
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from diseases.events.base import Gathering, Personal, Visibility
+from diseases.events.dialogs import Button, Dialog, Place
+from diseases.events.narration import Narrator, PlayerNarrator, aside
+from diseases.values.fields import MOST_STAGES, DiseaseId, Line, schema
+
+SECRET_HINT = "Players see nothing until symptoms show."
+
+
+@schema
+class Exposure(Gathering):
+    type: Literal["exposure"] = "exposure"
+    disease: DiseaseId
+    source: Line = Field(default="", examples=["the well"])
+    secret: bool = Field(default=False, description=SECRET_HINT)
+
+    dialog: ClassVar[Dialog] = Dialog(
+        "Expose to a disease",
+        "Expose",
+        buttons=(Button("Expose", Place.TOOLBAR, primary=True), Button("Expose", Place.CHARACTER)),
+    )
+    is_unsaid_by_undo: ClassVar[bool] = True
+
+    def visibility(self) -> Visibility:
+        return Visibility.NOBODY if self.secret else Visibility.SUBJECTS
+
+    def sentence(self, narrator: Narrator) -> str:
+        return self._sentence_about(self.characters, narrator) + aside(self, "disease", "source", "secret")
+
+    def sentence_for_players(self, narrator: PlayerNarrator) -> str:
+        return self._sentence_about(narrator.own(self.characters), narrator)
+
+    def _sentence_about(self, exposed: Sequence[str], narrator: Narrator) -> str:
+        verb = "is" if len(exposed) == 1 else "are"
+        how = "secretly exposed" if self.secret else "exposed"
+        source = f" (source: {self.source})" if self.source else ""
+        return f"{narrator.characters(exposed)} {verb} {how} to {narrator.disease(self.disease)}{source}"
+
+
+@schema
+class Contact(Gathering):
+    """Each member is exposed to whatever the others carry."""
+
+    type: Literal["contact"] = "contact"
+    secret: bool = Field(default=False, description=SECRET_HINT)
+
+    dialog: ClassVar[Dialog] = Dialog(
+        "Contact",
+        "Make contact",
+        hint="Each member is exposed to whatever the others carry.",
+        buttons=(Button("Contact", Place.TOOLBAR),),
+    )
+
+    def visibility(self) -> Visibility:
+        return Visibility.NOBODY if self.secret else Visibility.SUBJECTS
+
+    def sentence(self, narrator: Narrator) -> str:
+        what = "Secret contact" if self.secret else "Contact"
+        return f"{what} between {narrator.characters(self.characters)}"
+
+    def sentence_for_players(self, narrator: PlayerNarrator) -> str:
+        return self.sentence(narrator)
+
+
+@schema
+class Fiat(Personal):
+    """The GM's word on one character. It may be about a hidden infection, so players learn only what it changes."""
+
+    def visibility(self) -> Visibility:
+        return Visibility.IF_FELT
+
+
+@schema
+class Cure(Fiat):
+    """Ends a disease, as a recovery."""
+
+    type: Literal["cure"] = "cure"
+    disease: DiseaseId
+
+    dialog: ClassVar[Dialog] = Dialog(
+        "Cure",
+        "Cure",
+        hint="The GM's fiat or a spell: the disease ends, as a recovery.",
+        buttons=(Button("Cure", Place.ILLNESS),),
+    )
+    needs: ClassVar[str] = "A cure needs a living character who has that disease."
+
+    def sentence(self, narrator: Narrator) -> str:
+        return f"{narrator.character(self.character)} is cured of {narrator.disease(self.disease)}"
+
+
+@schema
+class Reveal(Fiat):
+    """Names an illness to the players."""
+
+    type: Literal["reveal"] = "reveal"
+    disease: DiseaseId
+
+    dialog: ClassVar[Dialog] = Dialog(
+        "Reveal to the players",
+        "Reveal",
+        hint="The players learn what the illness is.",
+        buttons=(Button("Reveal", Place.ILLNESS, only="unnamed"),),
+    )
+    needs: ClassVar[str] = "That character does not have that disease."
+
+    def sentence(self, narrator: Narrator) -> str:
+        return f"The players learn that {narrator.character(self.character)} has {narrator.disease(self.disease)}"
+
+
+@schema
+class Ruling(Fiat):
+    """Gives a character a disease at a stage, with no check."""
+
+    type: Literal["ruling"] = "ruling"
+    disease: DiseaseId | None = None
+    stage: Annotated[int, Field(ge=1, le=MOST_STAGES, json_schema_extra={"format": "stage"})] | None = None
+    secret: bool = Field(default=False, description="If they did not have it: show it as an unknown illness.")
+    reason: Line = ""
+
+    dialog: ClassVar[Dialog] = Dialog(
+        "GM’s ruling",
+        "Rule",
+        hint="What the table has already played: a character has this disease, at this stage.",
+        buttons=(Button("Ruling", Place.CHARACTER_PAGE), Button("Set the stage", Place.ILLNESS_PAGE)),
+    )
+    needs: ClassVar[str] = "A ruling needs a living character, and a stage or value that their disease can have."
+
+    def __post_init__(self) -> None:
+        if (self.disease is None) != (self.stage is None):
+            raise ValueError("give both the disease and its stage")
+
+    def sentence(self, narrator: Narrator) -> str:
+        text = f"The GM rules on {narrator.character(self.character)}"
+        if self.disease and self.stage:
+            text += f": {narrator.disease(self.disease)}, {narrator.stage(self.stage).lower()}"
+        return text + aside(self, "disease", "stage", "reason")

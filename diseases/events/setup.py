@@ -1,0 +1,92 @@
+"""The events that set the rules of a campaign: its system and revision, its house rules and its diseases."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import AfterValidator, Field
+
+from diseases.events.base import Happening, Named
+from diseases.events.narration import Narrator, aside, values
+from diseases.values.fields import Id, ImmunityTerm, Line, Prose, schema
+
+# Raise this for any change that would make an old log replay differently. See docs/architecture.md.
+RULES_REVISION = 1
+
+
+def _known(revision: int) -> int:
+    if revision > RULES_REVISION:
+        raise ValueError("a newer Plaguebook wrote this. Upgrade, then try again")
+    return revision
+
+
+KnownRevision = Annotated[int, Field(ge=1), AfterValidator(_known)]
+
+
+@schema
+class Settings:
+    """The house rules that every system has."""
+
+    typed_dice: bool = Field(
+        default=True, title="Players may type real dice", description="And add bonuses to their rolls."
+    )
+    rerolls: bool = Field(
+        default=False, title="Players may reroll their latest roll", description="For reroll abilities."
+    )
+
+
+@schema
+class Campaign(Happening):
+    """The first event of every log."""
+
+    type: Literal["campaign"] = "campaign"
+    rules: Id
+    revision: KnownRevision = RULES_REVISION
+    settings: dict[str, object] = Field(default_factory=dict)
+
+    is_fixed: ClassVar[bool] = True
+
+    def sentence(self, narrator: Narrator) -> str:
+        return f"The campaign begins, playing {narrator.rules()}{aside(self, 'rules', 'revision')}"
+
+
+@schema
+class Revision(Happening):
+    """The campaign plays a newer revision of the rules from here on. An upgrade adds it."""
+
+    type: Literal["revision"] = "revision"
+    revision: KnownRevision
+
+    is_fixed: ClassVar[bool] = True
+
+    def sentence(self, narrator: Narrator) -> str:
+        return f"From here on the campaign plays revision {self.revision} of the rules"
+
+
+@schema
+class SettingsChange(Happening):
+    """House rules, from now on."""
+
+    type: Literal["settings"] = "settings"
+    changes: Annotated[dict[str, object], Field(min_length=1)]
+
+    def sentence(self, narrator: Narrator) -> str:
+        return f"House rules change: {values(self.changes)}"
+
+
+@schema
+class Stage:
+    effects: Prose = Field(default="", description="What the player reads.")
+    contagious: bool = False
+    fatal: bool = False
+
+
+@schema
+class Disease(Named):
+    """A disease, or a new version of one."""
+
+    type: Literal["disease"] = "disease"
+    description: Prose = Field(default="", description="For the GM only.")
+    transmission: Line = Field(default="", title="How it spreads", examples=["touch"])
+    immunity: ImmunityTerm = Field(default=False, title="Immunity after recovery", description="No, yes, or how long.")
+
+    def sentence(self, narrator: Narrator) -> str:
+        return f"{self.name} is written into the library"

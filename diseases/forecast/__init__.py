@@ -1,0 +1,1 @@
+"""Exact odds, from running the rules over every outcome of the dice."""

@@ -1,0 +1,209 @@
+"""How one character's illness could go: the real rules, run over every outcome, merging equal sheets."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diseases import events
+from diseases.engine import plans
+from diseases.engine.state import Journey, State
+from diseases.events.errors import Invalid
+from diseases.forecast.branches import Branch, branches
+from diseases.rules import steps
+from diseases.rules.scenes import Scene, set_scene
+from diseases.rules.sheets import Sheet
+from diseases.rules.steps import Progress
+from diseases.rules.system import System
+from diseases.values.durations import DAY
+
+# Checks and steps that one forecast may run: about a second's worth.
+WORK_LIMIT = 70_000
+
+
+class Odds(Struct, frozen=True):
+    recovered: float
+    ill: float
+    dead: float
+
+
+class Ending(Struct, frozen=True, gc=False):
+    """A way of no longer being ill."""
+
+    at: int
+    alive: bool
+    showed: bool  # Whether any illness had come to light.
+
+
+class Sickroom(Struct, frozen=True, gc=False):
+    """One way in which things may stand."""
+
+    patient: Sheet
+    carer: Sheet | None  # Only if that is someone else.
+    tried: frozenset[events.Care] = frozenset()  # Since time last passed.
+
+
+class TooMuchWork(Invalid):
+    def __init__(self) -> None:
+        super().__init__("There are too many ways this could go to count them all. Ask about a shorter span.")
+
+
+class Forecast:
+    """Every way in which things could go on from a state, with its probability."""
+
+    def __init__(self, system: System, state: State, patient: Sheet, carer: Sheet | None = None) -> None:
+        if carer and carer.id == patient.id:
+            carer = None
+        self.system = system
+        self.state = state
+        self.clock = state.clock
+        self.patient = patient.id
+        self.everyone = [patient.id, carer.id] if carer else [patient.id]
+        self.work = 0
+        # A way is dropped from here once nothing more can happen to the patient.
+        self.rooms: Mapping[Sickroom, float] = {Sickroom(patient, carer): 1.0}
+        # An ending that does not last, as when someone well falls ill, is taken back by a negative chance.
+        self.endings: dict[Ending, float] = defaultdict(float)
+        self._count_ending(patient, self.clock, 1.0)
+
+    # Reading it
+
+    def odds(self, after: int | None = None) -> Odds:
+        """So many seconds from the start, or else as far as the forecast has run."""
+        moment = self.clock if after is None else self.state.clock + after
+        ill = sum(chance for room, chance in self.rooms.items() if _is_ill(room.patient))
+        recovered = dead = 0.0
+        for ending, chance in self.endings.items():
+            if ending.at > moment:
+                ill += chance
+            elif ending.alive:
+                recovered += chance
+            else:
+                dead += chance
+        return Odds(_probability(recovered), _probability(ill), _probability(dead))
+
+    def days(self) -> list[Odds]:
+        """Now, and at the end of each day."""
+        span = self.clock - self.state.clock
+        return [self.odds(min(after, span)) for after in range(0, span + DAY, DAY)]
+
+    # Running it
+
+    def follow(self, plan: events.Plan) -> None:
+        journey = Journey(plan)
+        while journey.left > 0:
+            if plan.carer:
+                self._tend(plan)
+            stretch = plans.next_stretch(self.system, journey, self.state.settings, self.clock)
+            self.play(stretch)
+            journey = replace(journey, done=journey.done + stretch.duration.seconds)
+
+    def play(self, event: events.Happening) -> None:
+        """Play an event that reaches patient and carer separately, so that their outcomes simply multiply."""
+        scene = self._scene(event)
+        rooms: dict[Sickroom, float] = defaultdict(float)
+        for carer, patients in self._patients_by_carer().items():
+            carers: Mapping[Sheet, float] | Mapping[None, float]
+            carers = self._walk(scene, {carer: 1.0}) if carer else {None: 1.0}
+            for patient, patients_chance in self._walk(scene, patients).items():
+                self._count_work(len(carers) - 1)
+                for carer_after, carers_chance in carers.items():
+                    rooms[Sickroom(patient, carer_after)] += patients_chance * carers_chance
+        self.rooms = rooms
+        self.clock = scene.end
+
+    def _patients_by_carer(self) -> dict[Sheet | None, dict[Sheet, float]]:
+        found: dict[Sheet | None, dict[Sheet, float]] = defaultdict(lambda: defaultdict(float))
+        for room, chance in self.rooms.items():
+            found[room.carer][room.patient] += chance
+        return found
+
+    def _tend(self, plan: events.Plan) -> None:
+        """Play the carer's attempts, one after another, until there is nothing more to try."""
+        tended: dict[Sickroom, float] = defaultdict(float)
+        untended = self.rooms
+        while untended:
+            next_round: dict[Sickroom, float] = defaultdict(float)
+            for room, chance in untended.items():
+                carer = room.carer or room.patient
+                attempts = plans.next_care(self.system, plan, {self.patient: room.patient, carer.id: carer}, room.tried)
+                if not attempts:
+                    tended[room] += chance
+                    continue
+                attempt = attempts[0]
+                start = Progress(room.patient, (attempt,), self.clock)
+                for branch in self._step(self._scene(attempt), start, chance, carer):
+                    next_round[Sickroom(branch.progress.sheet, room.carer, room.tried | {attempt})] += branch.chance
+            untended = next_round
+        self.rooms = tended
+
+    def _walk(self, scene: Scene, sheets: Mapping[Sheet, float]) -> dict[Sheet, float]:
+        """Take one character's possible sheets through a scene in time order, so that equal ones meet and merge."""
+        tasks = steps.tasks_of(self.system, scene)
+        by_time: dict[int, dict[Progress, float]] = defaultdict(lambda: defaultdict(float))
+        for sheet, chance in sheets.items():
+            by_time[scene.start][Progress(sheet, tasks, scene.start)] = chance
+        through: dict[Sheet, float] = defaultdict(float)
+        while by_time:
+            for progress, chance in by_time.pop(min(by_time)).items():
+                if self._is_settled(progress):
+                    continue
+                for branch in self._step(scene, progress, chance):
+                    after = branch.progress
+                    if after.finished:
+                        through[after.sheet] += branch.chance
+                    else:
+                        by_time[after.now][after] += branch.chance
+        return through
+
+    def _step(self, scene: Scene, progress: Progress, chance: float, carer: Sheet | None = None) -> Iterator[Branch]:
+        """Each way in which one step can go, with its share of `chance`."""
+        before = progress.sheet
+        for branch in branches(self.system, scene, progress, carer):
+            self._count_work(branch.checks or 1)
+            after = _without_spare_immunities(branch.progress)
+            share = chance * branch.chance
+            if before.id == self.patient and _has_crossed(before, after.sheet):
+                self._count_ending(before, after.now, -share)
+                self._count_ending(after.sheet, after.now, share)
+            yield Branch(after, share, branch.checks)
+
+    def _is_settled(self, progress: Progress) -> bool:
+        sheet = progress.sheet
+        return sheet.id == self.patient and not progress.tasks and not (sheet.alive and sheet.feels_time())
+
+    def _scene(self, event: events.Happening) -> Scene:
+        state = self.state
+        return set_scene(0, 0, event, self.clock, state.revision, state.settings, state.library, self.everyone)
+
+    def _count_ending(self, sheet: Sheet, at: int, chance: float) -> None:
+        if not _is_ill(sheet):
+            self.endings[Ending(at, sheet.alive, sheet.illnesses > 0)] += chance
+
+    def _count_work(self, work: int) -> None:
+        self.work += work
+        if self.work > WORK_LIMIT:
+            raise TooMuchWork
+
+
+def _is_ill(sheet: Sheet) -> bool:
+    return sheet.alive and bool(sheet.infections)
+
+
+def _has_crossed(before: Sheet, after: Sheet) -> bool:
+    """From one of well, ill and dead to another."""
+    return before.alive != after.alive or bool(before.infections) != bool(after.infections)
+
+
+def _probability(sum_of_chances: float) -> float:
+    return min(1.0, max(0.0, sum_of_chances))
+
+
+def _without_spare_immunities(progress: Progress) -> Progress:
+    """No new exposure comes in a forecast, so immunity to a disease that is gone only keeps equal sheets apart."""
+    sheet = progress.sheet
+    if not sheet.immunities:
+        return progress
+    needed = tuple(one for one in sheet.immunities if sheet.infection(one.disease))
+    return replace(progress, sheet=replace(sheet, immunities=needed))

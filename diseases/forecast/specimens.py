@@ -1,0 +1,58 @@
+"""How a disease goes for a weak, a typical and a hardy character, who carry on as usual."""
+
+from functools import lru_cache
+from math import ceil
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diseases import events
+from diseases.engine.state import State
+from diseases.forecast.odds import Ending, Forecast
+from diseases.rules.system import System
+from diseases.values import durations
+from diseases.values.durations import DAY
+
+DAYS = 30
+
+
+class SpecimenOdds(Struct, frozen=True):
+    label: str
+    score: str
+    value: float
+    catches: float
+    dies: float  # Of those who catch it, as is what follows.
+    usual_days: int | None  # From exposure, by when half are over it or dead.
+
+
+@lru_cache(256)
+def specimen_odds(
+    system: System, revision: int, settings: events.Settings, disease: events.Disease
+) -> list[SpecimenOdds]:
+    state = State(settings=settings, revision=revision, library={disease.id: disease})
+    hardiness = system.hardiness
+    values = {"Weak": hardiness.weak, "Typical": hardiness.typical, "Hardy": hardiness.hardy}
+    return [_odds_for(system, state, disease, label, value) for label, value in values.items()]
+
+
+def _odds_for(system: System, state: State, disease: events.Disease, label: str, value: float) -> SpecimenOdds:
+    score = system.resisting_score(disease)
+    blank = system.sheet_class(id="specimen")
+    forecast = Forecast(system, state, replace(blank, scores=blank.scores.insert(score, value)))
+    # In secret, so that only an infection which takes hold counts as having shown.
+    exposure = system.codec.version_of(events.Exposure)
+    forecast.play(exposure(characters=(blank.id,), disease=disease.id, secret=True))
+    forecast.follow(events.Plan(kind="travel", duration=durations.of(DAYS * DAY)))
+    endings = {ending: chance for ending, chance in forecast.endings.items() if ending.showed}
+    catches = forecast.odds().ill + sum(endings.values())
+    deaths = sum(chance for ending, chance in endings.items() if not ending.alive)
+    return SpecimenOdds(label, score, value, catches, deaths / (catches or 1), _days_until(endings, catches / 2))
+
+
+def _days_until(endings: dict[Ending, float], share: float) -> int | None:
+    over = 0.0
+    for ending in sorted(endings, key=lambda ending: ending.at):
+        over += endings[ending]
+        if over >= share:
+            return max(1, ceil(ending.at / DAY))
+    return None

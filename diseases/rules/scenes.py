@@ -1,0 +1,50 @@
+"""An event at its place in the story, with everything that held there."""
+
+from collections.abc import Collection, Container, Mapping
+from typing import Generic
+
+from msgspec import Struct
+from typing_extensions import TypeVar
+
+from diseases.events import Disease, Happening, Rest, Settings, Stretch
+
+SettingsT = TypeVar("SettingsT", bound=Settings, default=Settings)
+MANY_NAMES = 8  # Beyond this, a set finds a name faster than a tuple does.
+
+
+class Scene(Struct, Generic[SettingsT], frozen=True, gc=False):
+    seq: int
+    order: int  # Counts scenes in story order, which differs from seq when an event was put in earlier.
+    event: Happening
+    start: int
+    end: int
+    revision: int  # Of the rules. A rule that has changed plays its old way in a scene of an older revision.
+    settings: SettingsT
+    library: Mapping[str, Disease]
+    everyone: Collection[str]
+    cast: Collection[str] = ()  # Whom it reaches.
+    resting: Container[str] = ()
+    strenuous: Container[str] = ()
+    unused: bool = False
+
+
+def set_scene(
+    seq: int,
+    order: int,
+    event: Happening,
+    clock: int,
+    revision: int,
+    settings: Settings,
+    library: Mapping[str, Disease],
+    everyone: Collection[str],
+) -> Scene:
+    names = event.names()
+    if not isinstance(event, Stretch):
+        cast = tuple(filter(everyone.__contains__, names))
+        return Scene(seq, order, event, clock, clock, revision, settings, library, everyone, cast)
+    named = frozenset(names) if len(names) > MANY_NAMES else names
+    is_rest = isinstance(event, Rest)
+    resting = (named or everyone) if is_rest else ()
+    strenuous = () if is_rest else named
+    end = clock + event.duration.seconds
+    return Scene(seq, order, event, clock, end, revision, settings, library, everyone, everyone, resting, strenuous)

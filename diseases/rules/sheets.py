@@ -1,0 +1,151 @@
+"""What replay knows of one character. Immutable and hashable, so that the forecast can merge equal ones.
+
+A rule system adds its own fields by subclassing these.
+"""
+
+from collections.abc import Sequence
+from typing import Generic, Protocol, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+from rpds import HashTrieMap
+from typing_extensions import TypeVar
+
+from diseases.events import Disease
+
+
+class InfectionId(Struct, frozen=True, gc=False):
+    """Tells one infection from every other in the campaign."""
+
+    character: str
+    disease: str
+    origin: int
+
+
+class Infection(Struct, frozen=True, kw_only=True, gc=False):
+    disease: Disease  # In the version that was current at exposure.
+    origin: int  # The seq of the event that began it.
+    named: bool  # Whether players know which disease it is.
+    caught_from: InfectionId | None = None
+    stage: int = 0
+    # 0 while players know nothing of it, then 1, 2, 3… in the order in which a character's illnesses
+    # came to light. Unlike `origin`, that number betrays nothing.
+    seen: int = 0
+    periods: int = 0  # How many of its durations have been rolled.
+
+    def id_in(self, host: str) -> InfectionId:
+        return InfectionId(host, self.disease.id, self.origin)
+
+    @property
+    def handle(self) -> str:
+        """What players can call it, named or not."""
+        return f"illness-{self.seen}"
+
+    @property
+    def public_id(self) -> str:
+        """How players refer to it: by its disease once they know that, and until then by its handle."""
+        return self.disease.id if self.named else self.handle
+
+
+InfectionT = TypeVar("InfectionT", bound=Infection, default=Infection)
+
+
+class Immunity(Struct, frozen=True, gc=False):
+    """What a recovery left behind."""
+
+    disease: str
+    until: int | None
+    named: bool
+
+    def holds(self, now: int) -> bool:
+        return self.until is None or now < self.until
+
+
+_InfectionT_co = TypeVar("_InfectionT_co", bound=Infection, default=Infection, covariant=True)
+
+
+class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False):
+    id: str
+    scores: "HashTrieMap[str, float]" = HashTrieMap()
+    immune: tuple[str, ...] = ()  # By nature.
+    immunities: tuple[Immunity, ...] = ()  # By recovery.
+    infections: tuple[_InfectionT_co, ...] = ()  # Oldest first.
+    illnesses: int = 0  # How many have come to light.
+    alive: bool = True
+    retired: bool = False
+    stopped: int | None = None  # When they died or retired: time stands still for them from then.
+
+    def feels_time(self) -> bool:
+        """Whether the system must be told as time passes. Override it if something can outlast a disease."""
+        return bool(self.infections)
+
+    def score(self, name: str) -> float:
+        return self.scores.get(name) or 0
+
+    def infection(self, disease: str) -> _InfectionT_co | None:
+        """Their furthest infection with this disease, if any."""
+        found = None
+        for infection in self.infections:
+            if infection.disease.id == disease and (found is None or infection.stage > found.stage):
+                found = infection
+        return found
+
+    def seen_infections(self) -> list[_InfectionT_co]:
+        """Those that players know of, in the order of coming to light, since the order of catching is a secret."""
+        return sorted((one for one in self.infections if one.seen), key=lambda one: one.seen)
+
+    def is_immune(self, disease: str, now: int) -> bool:
+        for immunity in self.immunities:
+            if immunity.disease == disease and immunity.holds(now):
+                return True
+        return disease in self.immune
+
+    def swap(self, old: Infection, new: Infection | None) -> Self:
+        """The sheet with one infection replaced or, given None, removed."""
+        infections = self.infections
+        replacement = () if new is None else (new,)
+        if len(infections) == 1:
+            return replace(self, infections=replacement)
+        index = 0
+        while infections[index] is not old:
+            index += 1
+        return replace(self, infections=infections[:index] + replacement + infections[index + 1 :])
+
+    def catch(self, infection: Infection) -> Self:
+        return replace(self, infections=(*self.infections, infection))
+
+    def die(self, now: int) -> Self:
+        return replace(self, alive=False, stopped=now if self.stopped is None else self.stopped)
+
+
+SheetT = TypeVar("SheetT", bound=Sheet, default=Sheet)
+
+
+class Profile(Struct, frozen=True, gc=False):
+    """The part of a character that the rules never read, and so need not wait its turn behind a check."""
+
+    name: str
+    group: str = ""
+    auto_roll: bool = False
+
+    @property
+    def is_extra(self) -> bool:
+        """One of a crowd, whom the GM's pages keep out of the party's way."""
+        return bool(self.group) and self.auto_roll
+
+
+class _Timed(Protocol):
+    @property
+    def due(self) -> int: ...
+
+
+_TimedT = TypeVar("_TimedT", bound=_Timed)
+
+
+def soonest(infections: Sequence[_TimedT]) -> _TimedT:
+    """The one that is `due` first, in a system whose infections keep timers. The oldest wins a tie."""
+    found = infections[0]
+    for infection in infections:
+        if infection is not found and infection.due < found.due:
+            found = infection
+    return found

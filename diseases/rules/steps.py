@@ -1,0 +1,149 @@
+"""One character's way through one scene, a step at a time. Replay and the forecast both walk it.
+
+A step either finishes and gives a new sheet, or stops at a check and leaves the old one as it was.
+"""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from diseases import events
+from diseases.rules.scenes import Scene
+from diseases.rules.sheets import Infection, Profile, Sheet
+from diseases.rules.system import System
+from diseases.rules.turn import Answer, Turn
+
+# What a scene still has for a character: infections to be exposed to, or its event.
+Tasks = tuple[Infection | events.Happening, ...]
+PROFILE_FIELDS = frozenset(Profile.__struct_fields__)
+
+
+class Progress(Struct, frozen=True, gc=False):
+    """How far a character has got in a scene."""
+
+    sheet: Sheet
+    tasks: Tasks
+    now: int
+    finished: bool = False
+    unused: bool = False  # The step that led here played an event whose conditions failed.
+
+
+def tasks_of(system: System, scene: Scene) -> Tasks:
+    """What a scene has for each of its cast. A contact has something different for each: see `contagion`."""
+    event = scene.event
+    if isinstance(event, events.Exposure):
+        return (system.infection_class(disease=scene.library[event.disease], origin=scene.seq, named=not event.secret),)
+    return () if scene.end > scene.start else (event,)
+
+
+def step(system: System, scene: Scene, progress: Progress, answer: Answer, carer: Sheet | None = None) -> Progress:
+    """Play what is due or, if nothing is, the next task. With neither, the scene is over for this character."""
+    sheet = progress.sheet
+    feels_time = sheet.stopped is None and sheet.feels_time()
+    if feels_time:
+        moment = system.due(sheet, scene, progress.now)
+        if moment is not None and moment <= scene.end:
+            ticked = system.tick(sheet, Turn(scene, moment, answer, carer))
+            return Progress(_notice(system, ticked), progress.tasks, moment)
+    if progress.tasks:
+        played = _play(system, sheet, progress.tasks[0], Turn(scene, progress.now, answer, carer))
+        if played is None:
+            return Progress(sheet, progress.tasks[1:], progress.now, unused=True)
+        return Progress(_notice(system, played), progress.tasks[1:], progress.now)
+    if feels_time and scene.end > scene.start:
+        sheet = system.spend(sheet, scene)
+    return Progress(sheet, (), progress.now, finished=True)
+
+
+def write_traits(sheet: Sheet, event: events.Trait) -> Sheet:
+    traits = {name: value for name, value in event.given().items() if name not in PROFILE_FIELDS}
+    if isinstance(scores := traits.get("scores"), dict):
+        traits["scores"] = sheet.scores.update(scores)
+    return replace(sheet, **traits)
+
+
+def reveal(system: System, sheet: Sheet, disease: str) -> Sheet | None:
+    """Names the furthest infection only: a second exposure that has not shown yet stays a secret."""
+    infection = sheet.infection(disease)
+    if infection is None:
+        return None
+    return _notice(system, sheet.swap(infection, replace(infection, named=True)))
+
+
+def _notice(system: System, sheet: Sheet) -> Sheet:
+    """Number each infection that has just come to light."""
+    for infection in sheet.infections:
+        if not infection.seen and (infection.named or system.shows(infection)):
+            sheet = replace(sheet, illnesses=sheet.illnesses + 1)
+            sheet = sheet.swap(infection, replace(infection, seen=sheet.illnesses))
+    return sheet
+
+
+def _play(system: System, sheet: Sheet, task: Infection | events.Happening, turn: Turn) -> Sheet | None:
+    """None means that the event's conditions fail."""
+    match task:
+        case Infection():
+            return _expose(system, sheet, task, turn)
+        case events.Cure():
+            return _cure(system, sheet, task, turn)
+        case events.Ruling():
+            return _rule(system, sheet, task, turn)
+        case events.CharacterChange():
+            return _change(system, sheet, task, turn)
+        case events.Reveal():
+            return reveal(system, sheet, task.disease)
+    if sheet.retired or (turn.carer is not None and turn.carer.stopped is not None):
+        return None
+    return system.act(sheet, task, turn)
+
+
+def _expose(system: System, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
+    if sheet.stopped is not None or sheet.is_immune(dose.disease.id, turn.now):
+        return sheet
+    return system.expose(sheet, dose, turn)
+
+
+def _cure(system: System, sheet: Sheet, event: events.Cure, turn: Turn) -> Sheet | None:
+    if not sheet.alive or not sheet.infection(event.disease):
+        return None
+    while infection := sheet.infection(event.disease):
+        sheet = system.cure(sheet, infection, turn)
+    return sheet
+
+
+def _rule(system: System, sheet: Sheet, event: events.Ruling, turn: Turn) -> Sheet | None:
+    if sheet.stopped is not None:
+        return None
+    if event.disease is None or event.stage is None:
+        return system.rule(sheet, event)
+    infection = sheet.infection(event.disease)
+    if infection is None:
+        disease = turn.scene.library[event.disease]
+        infection = system.infection_class(disease=disease, origin=turn.scene.seq, named=not event.secret)
+        sheet = sheet.catch(infection)
+    if event.stage > len(system.stages(infection.disease)):
+        return None
+    staged = system.set_stage(sheet, infection, event.stage, turn)
+    return system.rule(staged, event) or staged
+
+
+def _change(system: System, sheet: Sheet, event: events.CharacterChange, turn: Turn) -> Sheet:
+    changed = write_traits(sheet, event)
+    if not changed.alive or changed.retired:
+        return replace(changed, stopped=turn.now if sheet.stopped is None else sheet.stopped)
+    if sheet.stopped is None:
+        return changed
+    back = system.postpone(replace(changed, stopped=None), turn.now - sheet.stopped)
+    for infection in back.infections:
+        back = _short_of_death(system, back, infection, turn)
+    return back
+
+
+def _short_of_death(system: System, sheet: Sheet, infection: Infection, turn: Turn) -> Sheet:
+    """Someone brought back from a fatal stage is at the worst stage below it, or cured if there is none."""
+    reached = system.stages(infection.disease)[: infection.stage]
+    if not reached or not reached[-1].fatal:
+        return sheet
+    survivable = [number for number, stage in enumerate(reached, 1) if not stage.fatal]
+    if survivable:
+        return system.set_stage(sheet, infection, survivable[-1], turn)
+    return system.cure(sheet, infection, turn)
