@@ -25,6 +25,7 @@ class RollItem(Item, frozen=True, kw_only=True):
     roller: str
     dice: tuple[int, ...] | None
     typed: bool
+    by_server: bool  # It is of a kind that only the server rolls, such as damage.
     corrected: bool
     reroll: bool
     rerolled: bool
@@ -91,6 +92,7 @@ def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -
     result = game.result(seq)
     if result and result.check.hidden:
         result = None
+    kind = game.system.check_kind(CheckName.parse(roll.answers).kind)
     status: Status
     if result:
         status = "applied"
@@ -98,7 +100,7 @@ def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -
         outcome = _outcome(result, is_theirs=roll.roller in own)
     else:
         status = "undone" if seq in game.story.undone else "unused"
-        title = game.system.check_kind(CheckName.parse(roll.answers).kind).title_for()
+        title = kind.title_for()
         outcome = phrases.faces(roll)
     return RollItem(
         type=roll.type,
@@ -109,6 +111,7 @@ def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -
         roller=roll.roller,
         dice=roll.dice,
         typed=bool(roll.typed),
+        by_server=kind.by_server,
         corrected=seq in game.story.corrected,
         reroll=bool(roll.reroll),
         rerolled=game.is_rerolled(seq),

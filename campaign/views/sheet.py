@@ -128,7 +128,8 @@ def _offers(
 
 
 def _last_roll(page: Page, game: Game, history: list[Item]) -> LastRoll | None:
-    roll = next((one for one in history if isinstance(one, RollItem) and one.roller in page.characters), None)
+    rolls = (one for one in history if isinstance(one, RollItem) and not one.by_server)
+    roll = next((one for one in rolls if one.roller in page.characters), None)
     if roll is None:
         return None
     heading = _LAST_ROLL.get(roll.status, "Your last roll")

@@ -15,7 +15,7 @@ from diseases.values.fields import CharacterId, DiseaseId, schema
 class Care(Personal):
     """One character tends another. The carer rolls its checks, both wait for them, and the carer's player may do it."""
 
-    carer: CharacterId | None = None
+    carer: CharacterId | None = None  # To require one, a subclass writes `carer: CharacterId = Field()`.
 
     def names(self) -> tuple[str, ...]:
         if self.carer is None or self.carer == self.character:

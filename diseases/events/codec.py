@@ -44,6 +44,9 @@ class Codec:
         self.rules = rules
         common = _by_type((*_FIRST, *_LAST))
         added = [cls for cls in own if type_of(cls) not in common]
+        for cls in added:
+            if not issubclass(cls, events.Personal | events.Gathering):
+                raise TypeError(f"{cls.__name__} would reach nobody. Make it a Personal or a Gathering.")
         self.types = _by_type((*_FIRST, *added, *_LAST)) | _by_type(own)
         self.types["character_change"] = change_schema(self.version_of(events.Character))
 

@@ -68,11 +68,14 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
 
     @abstractmethod
     def act(self, sheet: SheetT, event: events.Happening, turn: Turn[SheetT, SettingsT]) -> SheetT | None:
-        """Play one of the events that only this system has. None means that its conditions fail."""
+        """Play one of the events that only this system has. None means that its conditions fail.
+
+        The character may be dead, since some events, such as an autopsy, are for the dead.
+        """
 
     @abstractmethod
     def set_stage(self, sheet: SheetT, infection: InfectionT, stage: int, turn: Turn[SheetT, SettingsT]) -> SheetT:
-        """Put one of the sheet's infections at a stage, by the GM's ruling."""
+        """Put one of the sheet's infections at a stage, by the GM's ruling. At a fatal stage the sheet must `die`."""
 
     def rule(self, sheet: SheetT, ruling: events.Ruling) -> SheetT | None:
         """Apply the system's own fields of a ruling. None means that it had nothing to change."""

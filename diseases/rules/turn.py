@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from diseases.events import Visibility
 from diseases.rules.check_kinds import PERIOD, CheckKind
 from diseases.rules.checks import Check, Terms, Verdict
 from diseases.rules.scenes import Scene, SettingsT
@@ -56,6 +57,8 @@ class Turn(Struct, Generic[SheetT, SettingsT], gc=False):
         roller = (self.carer or sheet).id
         if edges and not dice.is_d20:
             edges = ()
+        if about is None and self.scene.event.visibility() is Visibility.NOBODY:
+            kind = replace(kind, gm_only=True)  # A prompt would give the event away.
         check = Check(
             sheet.id, roller, kind, about, dice, terms, judge, target, dc, edges, occasion or str(seq), seq, self.now
         )
