@@ -1,13 +1,16 @@
 """The rules alone, played in memory with known dice."""
 
+import copy
 import json
 from random import Random
 
-from campaign.audience import gm
-from diseases import events, library, vocabulary
-from diseases.actions import Action
-from diseases.game import Game
-from diseases.log import Entry
+from msgspec.structs import replace
+
+from campaign.projections import gm
+from diseases import events
+from diseases.engine.actions import Action
+from diseases.engine.game import Game
+from diseases.events import records
 from diseases.systems import SYSTEMS
 
 SAMPLE_DISEASES = {
@@ -59,9 +62,10 @@ class Loaded(Random):
 
 class Table:
     def __init__(self, rules, dice=None, **settings):
-        self.system, self.dice = SYSTEMS[rules], dice or Random(1)
+        self.system = SYSTEMS[rules]
+        self.dice = dice or Random(1)
         self.game = Game.start(self.system)
-        self.act(Action.play, events.Campaign(rules=rules, settings=settings), *library.starters(self.system))
+        self.act(Action.play, events.Campaign(rules=rules, settings=settings), *self.system.starters)
 
     def act(self, method, *arguments):
         """Make an action, and give the seq of its first event."""
@@ -74,7 +78,7 @@ class Table:
         return action.before.head + 1
 
     def event(self, type, **fields):
-        return self.system.vocabulary.parse(json.dumps({"type": type, **fields}))
+        return self.system.codec.parse(json.dumps({"type": type, **fields}))
 
     def post(self, type, **fields):
         return self.act(Action.play, self.event(type, **fields))
@@ -95,7 +99,7 @@ class Table:
         return self.post("ruling", character=who, disease=disease, stage=stage)
 
     def roll(self, who, *dice, **fields):
-        return self.post("roll", check=self.check(who)["id"], dice=dice or None, **fields)
+        return self.post("roll", check=self.check(who).id, dice=dice or None, **fields)
 
     def undo(self, seq, **fields):
         return self.post("undo", event=seq, **fields)
@@ -107,18 +111,19 @@ class Table:
         return gm.character(self.game, who)
 
     def stages(self, who):
-        return [one["stage"] for one in self.sheet(who)["infections"]]
+        return [one.stage for one in self.sheet(who).infections]
 
     def status(self, seq):
         return self.game.status(seq)
 
     def copy(self, entries=None):
         """The same campaign, replayed from nothing out of the text that would be stored."""
-        twin, load = object.__new__(Table), self.system.vocabulary.load
-        twin.system, twin.dice, start = self.system, self.dice, Game.start(self.system)
-        start.log.extend(
-            Entry(one.seq, one.action, one.author, one.at, *load([vocabulary.text_of(vocabulary.dump(one.event))]))
-            for one in entries or self.game.log.entries
-        )
+        start = Game.start(self.system)
+        start.log.extend(map(self._as_stored, entries or self.game.log.entries))
+        twin = copy.copy(self)
         twin.game = start.at(len(start.log))
         return twin
+
+    def _as_stored(self, entry):
+        text = records.text_of(records.dump(entry.event))
+        return replace(entry, event=self.system.codec.load(text))

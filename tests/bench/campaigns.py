@@ -3,8 +3,8 @@
 from functools import cache
 from random import Random
 
-from campaign.log import chain, transfer
-from diseases import library, vocabulary
+from campaign.eventstore import chain, transfer
+from diseases.events import records
 from tests import improvising
 from tests.clients import Campaign
 from tests.tables import Table
@@ -24,8 +24,8 @@ def _next_event(table, chance, sickly):
         return {"type": "cure", "character": last.character, "disease": infections[0].disease.id}
     who, carer = chance.sample(PARTY, 2) if sickly else PARTY[:2]
     # Diseases that leave no lasting immunity, or the party would soon have nothing left to roll for.
-    disease = chance.choice([one.id for one in library.starters(system) if one.immunity is False])
-    care = [vocabulary.dump(one) for one in system.care(game.sheet(who), carer)] or [
+    disease = chance.choice([one.id for one in system.starters if one.immunity is False])
+    care = [records.dump(one) for one in system.useful_care(game.sheet(who), carer)] or [
         {"type": "treatment", "character": who, "points": 1}
     ]
     recent = game.head - chance.randrange(20)

@@ -37,7 +37,7 @@ def main():
         gm.sees("What would change", "dialog")
         save(gm, "repair")
         gm.open(f"{campaign.pages}/character?id=valen").fill({"With a carer": "Mira"})
-        gm.sees("tended by Mira", "#outlook")
+        gm.sees("tended by Mira", "#forecast")
         gm.page.locator("[aria-labelledby=odds-title]").screenshot(path=IMAGES / "odds.png")
 
 

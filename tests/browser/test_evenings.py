@@ -9,7 +9,7 @@ from tests.servers import PASSWORD, Server
 
 
 def create(gm, system):
-    gm.fill({"Name": "The long winter", re.compile(f"^{system}"): True})
+    gm.fill({"Name": "The long winter", re.compile(rf"^\s*{system}"): True})
     gm.press("Create campaign")
     gm.is_live()
 
@@ -124,7 +124,7 @@ def test_an_evening_of_wounds(gm, party):
     gm.page.locator("#card-ann").get_by_role("link").click()
     gm.is_live()
     gm.do("Ruling", {"Disease": "Influenza", "Stage": "Light", "Secret": True}, "Rule")
-    gm.sees("Rest", "#outlook")
+    gm.sees("Rest", "#forecast")
     ann.sees("Unknown illness")
     bo.sees("racking cough", "#party")
     ann.does_not_see("Influenza")
@@ -140,7 +140,7 @@ def test_an_evening_of_wounds(gm, party):
 
     gm.fill({"Over the next": "1 day"})
     gm.press("Count")
-    gm.sees("1 day", "#outlook")
+    gm.sees("1 day", "#forecast")
     gm.press(re.compile("Play this.*Rest"))
     ann.sees("+ 3 rest + 5½ treatment")
     ann.roll("1,1")

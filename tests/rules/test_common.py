@@ -2,9 +2,9 @@
 
 import pytest
 
-from campaign.audience import phrases
-from diseases.durations import DAY, HOUR
-from diseases.refusals import Invalid, Pointless
+from campaign.projections import phrases
+from diseases.events.errors import Invalid, Pointless
+from diseases.values.durations import DAY, HOUR
 from tests.tables import Loaded, Table
 
 
@@ -31,27 +31,27 @@ def test_a_contact_holds_all_its_members_while_one_of_them_waits(table):
     table.infect("bo")
     table.expose("ann")
     table.post("contact", characters=["ann", "bo", "cy"], secret=False)
-    assert table.sheet("cy")["waiting"]
+    assert table.sheet("cy").waiting
     assert table.check("cy") is None
     table.roll("ann", 5)
-    assert table.check("cy")["disease"] == "ague"
+    assert table.check("cy").disease == "ague"
 
 
 def test_a_new_name_never_queues_but_new_scores_do(table):
-    score = table.system.hardiness(table.game.state.library["ague"])
+    score = table.system.resisting_score(table.game.state.library["ague"])
     table.expose("ann")
     table.post("character_change", character="ann", name="Anna", scores={score: 9})
-    assert (table.sheet("ann")["name"], table.sheet("ann")["scores"]) == ("Anna", {})
+    assert (table.sheet("ann").name, table.sheet("ann").scores) == ("Anna", {})
     table.roll("ann", 6)
-    assert table.sheet("ann")["scores"] == {score: 9}
+    assert table.sheet("ann").scores == {score: 9}
 
 
 def test_a_reveal_shows_at_once_on_a_waiting_character(table):
     table.post("ruling", character="ann", disease="ague", stage=1, secret=True)
     table.post("rest", duration="1d")
     reveal = table.post("reveal", character="ann", disease="ague")
-    assert table.sheet("ann")["waiting"]
-    assert (table.status(reveal), table.sheet("ann")["infections"][0]["named"]) == ("applied", True)
+    assert table.sheet("ann").waiting
+    assert (table.status(reveal), table.sheet("ann").infections[0].named) == ("applied", True)
 
 
 def test_the_dead_pass_nothing_on_and_catch_nothing(table):
@@ -66,12 +66,12 @@ def test_the_dead_pass_nothing_on_and_catch_nothing(table):
 def test_someone_brought_back_is_one_stage_short_of_death_and_owes_no_checks_for_the_time_between(table):
     fatal = len(table.system.stages(table.game.state.library["ague"]))
     table.infect("ann", fatal)
-    assert not table.sheet("ann")["alive"]
+    assert not table.sheet("ann").alive
     table.post("rest", duration="9d")
     table.post("character_change", character="ann", alive=True)
-    assert (table.sheet("ann")["alive"], table.stages("ann"), table.check("ann")) == (True, [fatal - 1], None)
+    assert (table.sheet("ann").alive, table.stages("ann"), table.check("ann")) == (True, [fatal - 1], None)
     table.post("rest", duration="1d")
-    assert table.check("ann")["kind"] == "progression"
+    assert table.check("ann").kind == "progression"
 
 
 def test_time_does_not_touch_the_retired(table):
@@ -90,9 +90,9 @@ def test_a_timed_immunity_is_over_at_the_moment_it_ends(table):
     table.disease(immunity="1 day").infect("ann")
     table.post("cure", character="ann", disease="ague")
     table.post("time", duration="23h 59m 59s")
-    assert table.sheet("ann")["immune"] == ["ague"]
+    assert table.sheet("ann").immune == ["ague"]
     table.post("time", duration="1s")
-    assert table.sheet("ann")["immune"] == []
+    assert table.sheet("ann").immune == []
 
 
 def test_the_server_rolls_for_auto_roll_characters_only(table):
@@ -110,15 +110,15 @@ def test_a_secret_contact_is_refused_while_a_member_waits(table):
 def test_what_is_caught_from_an_unnamed_illness_is_secret_too(table):
     table.post("ruling", character="ann", disease="ague", stage=1, secret=True)
     table.post("contact", characters=["ann", "bo"], secret=False)
-    assert [one["named"] for one in table.sheet("bo")["infections"]] == [False]
+    assert [one.named for one in table.sheet("bo").infections] == [False]
 
 
 @pytest.mark.parametrize(("rules", "field"), [("staged", "onset"), ("wounds", "incubation")])
 def test_the_server_rolls_a_period_given_as_dice_when_it_starts(rules, field):
     table = Table(rules, Loaded(3)).disease(**{field: "1d4 days"}).add("ann")
     table.expose("ann", secret=True)
-    assert table.game.result(table.game.head).check.kind == "period"
-    assert table.sheet("ann")["infections"][0]["next_check"] == 3 * DAY
+    assert table.game.result(table.game.head).check.kind.name == "period"
+    assert table.sheet("ann").infections[0].next_check == 3 * DAY
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_the_server_rolls_a_period_given_as_dice_when_it_starts(rules, field):
 def test_a_result_shows_each_term_of_its_sum(roll, words):
     table = Table("pestilence").disease().add("ann", scores={"resilience": 2}, maladies=["injury"])
     table.expose("ann")
-    seq = table.post("roll", check=table.check("ann")["id"], **roll)
+    seq = table.post("roll", check=table.check("ann").id, **roll)
     assert phrases.explained(table.game.result(seq)).startswith(words)
 
 
@@ -162,14 +162,14 @@ def test_a_ruling_sets_the_pestilence_pool_and_symptoms_wait_for_a_rest():
     table = Table("pestilence").disease().add("ann")
     table.infect("ann")
     table.post("ruling", character="ann", pestilence=4)
-    assert (table.sheet("ann")["pestilence"], table.stages("ann")) == (4, [1])
+    assert (table.sheet("ann").facts.pestilence, table.stages("ann")) == (4, [1])
 
 
 def test_one_house_rule_can_change_without_resetting_the_others():
     table = Table("staged", difficulties={"easy": 8}).disease(dc="easy").add("ann")
     table.post("settings", changes={"difficulties": {"hard": 25}})
     table.expose("ann")
-    assert table.check("ann")["dc"] == 8
+    assert table.check("ann").dc == 8
 
 
 def test_an_action_that_would_roll_without_end_is_refused_whole():

@@ -1,8 +1,8 @@
 import pytest
 
 from diseases import events
-from diseases.durations import DAY, HOUR
-from diseases.refusals import Pointless
+from diseases.events.errors import Pointless
+from diseases.values.durations import DAY, HOUR
 from tests.tables import Loaded, Table
 
 
@@ -50,7 +50,7 @@ def test_those_who_set_out_at_night_still_get_a_whole_nights_rest():
     table.infect("ann")
     table.post("time", duration="17h")
     table.post("plan", kind="travel", duration="1d")
-    assert table.check("ann")["kind"] == "progression"
+    assert table.check("ann").kind == "progression"
 
 
 def test_making_camp_does_not_use_up_a_paused_journey():

@@ -1,7 +1,7 @@
 import pytest
 
-from diseases.actions import Action
-from diseases.refusals import Invalid, Pointless
+from diseases.engine.actions import Action
+from diseases.events.errors import Invalid, Pointless
 from tests.tables import Loaded, Table
 
 
@@ -13,7 +13,7 @@ def table():
 def test_a_villagers_roll_that_the_gm_undoes_is_left_for_the_gm(table):
     table.undo(table.expose("villager") + 1)
     table.post("time", duration="1h")
-    assert table.check("villager")["kind"] == "exposure"
+    assert table.check("villager").kind == "exposure"
 
 
 def test_an_undone_hidden_roll_is_rolled_again_in_the_same_action(table):
@@ -24,11 +24,11 @@ def test_an_undone_hidden_roll_is_rolled_again_in_the_same_action(table):
 def test_an_action_is_undone_and_restored_as_one(table):
     table.infect("villager")
     plan = table.post("plan", kind="travel", duration="9d")
-    assert not table.sheet("villager")["alive"]
+    assert not table.sheet("villager").alive
     undo = table.undo(plan, whole_action=True)
-    assert (table.game.state.clock, table.sheet("villager")["alive"]) == (0, True)
+    assert (table.game.state.clock, table.sheet("villager").alive) == (0, True)
     table.undo(undo)
-    assert not table.sheet("villager")["alive"]
+    assert not table.sheet("villager").alive
 
 
 def test_old_dice_do_not_return_when_time_is_taken_back_and_passes_anew():
@@ -38,14 +38,14 @@ def test_old_dice_do_not_return_when_time_is_taken_back_and_passes_anew():
     roll = table.roll("ann", 2)
     table.undo(day)
     table.post("time", duration="1d")
-    assert (table.status(roll), table.check("ann")["kind"]) == ("unused", "progression")
+    assert (table.status(roll), table.check("ann").kind) == ("unused", "progression")
 
 
 def test_a_forgotten_event_takes_effect_at_its_place_in_the_story(table):
     rest = table.post("rest", duration="8h")
     table.expose("ann", before=rest)
     table.roll("ann", 2)
-    assert (table.check("ann")["kind"], table.check("ann")["at"]) == ("progression", table.game.state.clock)
+    assert (table.check("ann").kind, table.check("ann").at) == ("progression", table.game.state.clock)
 
 
 def test_forgotten_events_keep_the_order_in_which_they_were_put_in(table):
@@ -69,7 +69,7 @@ def test_a_forgotten_event_cannot_name_someone_who_had_not_joined_yet(table):
 
 def test_a_reroll_needs_its_house_rule_and_replaces_the_latest_roll_once(table):
     table.expose("ann")
-    again = {"check": table.check("ann")["id"], "reroll": True, "dice": [20]}
+    again = {"check": table.check("ann").id, "reroll": True, "dice": [20]}
     first = table.roll("ann", 2)
     with pytest.raises(Pointless, match="switched off"):
         table.post("roll", **again)

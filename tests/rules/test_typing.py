@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diseases import dice, durations, halves
-from diseases.durations import DAY, HOUR, MINUTE
+from diseases.values import dice, durations, halves
+from diseases.values.durations import DAY, HOUR, MINUTE
 
 
 @pytest.mark.parametrize(

@@ -16,22 +16,11 @@ from pathlib import Path
 import pytest
 
 from tests.clients import Api, Campaign
+from tests.comparing import cut_to
 from tests.servers import Server, Visitor
 
 RELEASE = Path(__file__).parents[1] / "releases" / "1.0"
 KEYS = json.loads((RELEASE / "keys.json").read_bytes())
-# A new key in one of these is not a new field, but something that nobody entered.
-ENTERED = ("scores", "changes")
-
-
-def cut_to(expected, actual):
-    """`actual` without the fields that it has gained since `expected`."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        kept = {name: value for name, value in actual.items() if name in expected}
-        return {name: value if name in ENTERED else cut_to(expected[name], value) for name, value in kept.items()}
-    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
-        return [cut_to(*pair) for pair in zip(expected, actual, strict=True)]
-    return actual
 
 
 def assert_same(actual, expected):

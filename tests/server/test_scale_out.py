@@ -13,7 +13,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from channels_redis.pubsub import RedisPubSubChannelLayer
 
-from campaign.live.notices import GROUP
+from campaign.eventstore.notices import GROUP
 from tests.clients import Campaign
 from tests.servers import WITHOUT_HEARTBEAT, Server, frame_with, free_port, until
 

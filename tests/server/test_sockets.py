@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from diseases import vocabulary
+from diseases.events import records
 from tests import improvising
 from tests.servers import PASSWORD, Server, frame_with
 
@@ -54,7 +54,7 @@ def test_after_any_action_every_roles_live_page_equals_a_reloaded_one(server, ru
     table = improvising.opening(rules, chance)
     campaign = server.api.campaign(rules)
     for entry in table.game.log.entries[campaign.state()["seq"] :]:
-        campaign.send(vocabulary.dump(entry.event))
+        campaign.send(records.dump(entry.event))
     phone, tv = (server.visit(guest.url) for guest in (campaign.invite("ann"), campaign.invite(role="display")))
     co_gm = server.visit(campaign.invite(role="gm").url, name=f"Co-GM of {rules}", password=PASSWORD)
     pages = [(phone, "sheet"), (tv, "display"), (co_gm, "table")]

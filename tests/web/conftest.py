@@ -3,8 +3,8 @@ from functools import partial
 import pytest
 from django.test import Client
 
-from campaign import accounts
-from campaign.log import chain, store
+from campaign.access import accounts
+from campaign.eventstore import append, campaigns, chain
 from campaign.models import Campaign
 from tests import clients
 from tests.clients import Api
@@ -21,7 +21,7 @@ def committing(transactional_db):
     """For tests whose threads must see each other's writes."""
     yield
     for campaign in Campaign.objects.all():
-        store.delete(campaign)  # The triggers would refuse the usual flush.
+        campaigns.delete(campaign)  # The triggers would refuse the usual flush.
 
 
 def api_for(name):
@@ -65,10 +65,10 @@ def campaign(api):
 
 @pytest.fixture
 def load_dice(monkeypatch):
-    return lambda *faces: monkeypatch.setattr(store, "DICE", Loaded(*faces))
+    return lambda *faces: monkeypatch.setattr(append, "DICE", Loaded(*faces))
 
 
 def stored(table, name="Ada"):
     """Put a campaign that was played in memory into the database."""
     rows = chain.seal(table.game.log.entries, "")
-    return clients.Campaign(api_for(name), store.adopt(accounts.gm_named(name), "Test", table.game, rows).id)
+    return clients.Campaign(api_for(name), campaigns.adopt(accounts.gm_named(name), "Test", table.game, rows).id)

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from campaign import accounts
+from campaign.access import accounts
 from campaign.models import AccountLink, SignInAttempt
 from tests.web.conftest import browser
 

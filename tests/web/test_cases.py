@@ -5,22 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from campaign.log import cache
+from campaign.eventstore import cache
+from tests.comparing import cut_to
 
 CASES = {
     case["name"] + f" ({case['rules']})": case
     for file in sorted(Path(__file__).parents[1].glob("cases/*.json"))
     if (case := json.loads(file.read_text()))
 }
-
-
-def cut_to(expected, actual):
-    """As much of `actual` as `expected` speaks of."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        return {name: cut_to(value, actual[name]) for name, value in expected.items()}
-    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
-        return [cut_to(*pair) for pair in zip(expected, actual, strict=True)]
-    return actual
 
 
 def assert_as_expected(step, state):

@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from diseases import library
+from diseases.events import disease_files
 from diseases.systems import SYSTEMS
 
 ROSTER = "Name,Group,Auto roll,ST,Immune\nRenée,Mill,yes,1.5,Cold\nBram,,no,-1,\n"
@@ -72,7 +72,8 @@ def test_a_disease_file_may_be_in_any_script_and_its_keywords_in_any_case(api, g
 
 def test_every_starter_disease_survives_being_written_to_a_file(rules):
     system = SYSTEMS[rules]
-    assert library.read(system, library.write(system, library.starters(system))) == library.starters(system)
+    file = disease_files.write(system.codec, system.starters)
+    assert disease_files.read(system.codec, file) == system.starters
 
 
 def test_an_exported_disease_can_be_edited_and_imported_as_a_new_version(campaign, gm):

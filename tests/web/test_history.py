@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from campaign.log import cache
+from campaign.eventstore import cache
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def test_why_follows_an_infection_back_through_whoever_passed_it_on(campaign, gm
 
 def test_the_outbreak_counts_each_condition_and_says_who_infected_whom(campaign, gm, story):
     text = " ".join(re.sub("<[^>]+>", "", gm.get(f"{campaign.pages}/outbreak").text).split())
-    assert "0 incubating1 ill0 recovered1 dead" in text
+    assert "0 incubating 1 ill 0 recovered 1 dead" in text
     assert "Mira from Valen" in text
 
 

@@ -6,8 +6,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign import accounts, demo
-from campaign.log import cache
+from campaign.access import accounts
+from campaign.eventstore import cache
+from campaign.imports import demo
 from tests import improvising
 from tests.web.conftest import browser, stored
 
@@ -43,7 +44,7 @@ class FormValues(HTMLParser):
 def test_every_page_shows_any_moment_of_an_eventful_campaign(gm, rules):
     campaign = stored(improvising.play(rules, Random(11), 120))
     phone, head = browser(link=campaign.invite("ann", "bo").url), campaign.state()["seq"]
-    pages = ["history", "history.csv", "outbreak", "recap", "characters/ann/outlook?duration=1d"]
+    pages = ["history", "history.csv", "outbreak", "recap", "characters/ann/forecast?duration=1d"]
     pages += [
         f"{page}&as_of={seq}" for seq in range(1, head, 9) for page in ("table?", "character?id=ann", "sheet?as=ann,di")
     ]

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from campaign.log import cache
+from campaign.eventstore import cache
 from campaign.models import Campaign
 from tests import clients, improvising
 from tests.web.conftest import stored

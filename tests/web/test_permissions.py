@@ -9,8 +9,8 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from campaign import asgi
 from campaign.api.app import api as ninja
-from campaign.log import cache
-from campaign.pages.live_pages import LIVE_PAGES
+from campaign.eventstore import cache
+from campaign.views.live_pages import LIVE_PAGES
 from tests.clients import Api
 from tests.web.conftest import api_for, browser
 
@@ -35,7 +35,7 @@ PAGES = {
     **{
         f"{method} {name}": GMS
         for methods, names in {
-            "GET": "declare pass-time outlook insert history-csv export verify recap why library people "
+            "GET": "declare pass-time forecast insert history-csv export verify recap why library people "
             "export-diseases",
             "POST": "until-morning roll-all invite-for import-diseases invite renew revoke",
             "GET POST": "edit-character undo undo-action roll-again correct editor disease-odds roster settings",
@@ -83,12 +83,12 @@ def routes(patterns=None, arguments=()):
             yield from routes(pattern.url_patterns, names)
 
 
-def admitted(campaign, knock):
-    """The roles that a door lets in. Whatever each does there is taken back before the next tries."""
+def admitted(campaign, request_as):
+    """The roles that a route lets in. Whatever each does there is taken back before the next tries."""
     roles = set()
     for role in ANYONE:
         with transaction.atomic():
-            reply = knock(role)
+            reply = request_as(role)
             transaction.set_rollback(True)
         cache.forget(campaign.id)
         assert reply.status_code < 500
@@ -111,13 +111,13 @@ def test_every_page_admits_just_its_roles(campaign, cast):
         path = reverse(name, kwargs={argument: values[argument] for argument in arguments}) + query
         for method in ("GET", "POST"):
 
-            def knock(role, method=method, path=path):
+            def request_as(role, method=method, path=path):
                 visitor = Client()
                 visitor.cookies.load({name: cookie.value for name, cookie in cast[role][0].cookies.items()})
                 return visitor.generic(method, path, headers={"HX-Request": "true"} if method == "POST" else {})
 
-            if knock("anonymous").status_code != 405:
-                found[f"{method} {name}"] = admitted(campaign, knock)
+            if request_as("anonymous").status_code != 405:
+                found[f"{method} {name}"] = admitted(campaign, request_as)
     assert found == PAGES
 
 
@@ -126,8 +126,8 @@ def test_every_api_operation_admits_just_its_roles(campaign, cast):
     for template, operations in ninja.get_openapi_schema()["paths"].items():
         template = template.removeprefix("/api")
         for method in map(str.upper, operations):
-            door = f"{method} {template.replace('/campaigns/{campaign_id}', '~')}"
-            found[door] = admitted(
+            operation = f"{method} {template.replace('/campaigns/{campaign_id}', '~')}"
+            found[operation] = admitted(
                 campaign, lambda role, m=method, t=template: cast[role][1].call(m, t.format(**values))
             )
     assert found == OPERATIONS

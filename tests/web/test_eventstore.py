@@ -1,4 +1,4 @@
-"""The log's contract. CI runs it on SQLite and on PostgreSQL."""
+"""The event store's contract. CI runs it on SQLite and on PostgreSQL."""
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 from django.db import DatabaseError, OperationalError, connection, connections, transaction
 
-from campaign.log import cache, store, triggers
+from campaign.eventstore import append, cache, triggers
 from campaign.models import Campaign, Event
 from diseases import events
 
@@ -111,11 +111,11 @@ def test_a_failure_at_any_statement_of_an_action_stores_none_of_it(committing, c
 
 def test_a_writer_whose_cache_is_behind_plays_again_on_the_newer_log(campaign):
     stale = Campaign.objects.get()
-    elsewhere = cache.kept(stale)
+    elsewhere = cache.cached(stale)
     cache.forget(campaign.id)
     head = campaign.post(**HOUR)["seq"]
     cache._campaigns[campaign.id] = elsewhere
-    receipt = store.act(stale, "Ada", lambda action: action.play(events.Note(text="late")))
+    receipt = append.act(stale, "Ada", lambda action: action.play(events.Note(text="late")))
     assert (list(receipt.seqs), receipt.game.state.clock) == ([head + 1], 3600)
     assert_cache_agrees_with_log(campaign)
 
