@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from diseases import events, library
-from diseases.actions import Action
-from diseases.checks import Key
-from diseases.refusals import Refusal
+from diseases import events
+from diseases.engine.actions import Action
+from diseases.events.errors import Refusal
+from diseases.rules.checks import CheckName
 from tests.tables import Table
 
 PEOPLE = ("ann", "bo", "cy", "di")
@@ -23,12 +23,17 @@ def opening(rules, chance):
 
 
 def happening(table, chance):
-    who, other, disease = chance.choice(PEOPLE), chance.choice(PEOPLE), chance.choice(DISEASES)
-    some, duration = chance.sample(PEOPLE, chance.randint(1, 3)), chance.choice(["1h", "8h", "12h", "1d", "30h", "3d"])
-    known, secret = table.game.state.library.get("ague") or library.starters(table.system)[0], chance.random() < 0.3
-    score = table.system.hardiness(known)
+    who = chance.choice(PEOPLE)
+    other = chance.choice(PEOPLE)
+    disease = chance.choice(DISEASES)
+    some = chance.sample(PEOPLE, chance.randint(1, 3))
+    duration = chance.choice(["1h", "8h", "12h", "1d", "30h", "3d"])
+    secret = chance.random() < 0.3
+    known = table.game.state.library.get("ague") or table.system.starters[0]
+    score = table.system.resisting_score(known)
     care = {"disease": disease, "carer": other} if table.system.has_carers else {"points": "1d2", "refresh": secret}
     gravest = len(table.system.stages(known)) - 1
+    ill = [one for one, sheet in table.game.state.sheets.items() if sheet.alive and sheet.seen_infections()]
     choices = [
         (5, {"type": "exposure", "characters": some, "disease": disease, "secret": secret}),
         (3, {"type": "contact", "characters": chance.sample(PEOPLE, 3), "secret": secret}),
@@ -68,6 +73,10 @@ def happening(table, chance):
                 "characters": some,
             },
         ),
+        (
+            3 if table.system.has_carers else 0,
+            {"type": "plan", "kind": "bed", "duration": "2d", "characters": ill or some, "carer": other},
+        ),
         (0.5, {"type": "continue", "roll": secret}),
         (0.3, {"type": "note", "text": "Rain, “and” more rain ☂", "public": secret}),
     ]
@@ -84,12 +93,14 @@ def repair(table, chance):
     log = table.game.log
     first = next(entry.seq for entry in log.entries if isinstance(entry.event, events.Character)) + len(PEOPLE)
     seq = chance.randint(min(first, len(log)), len(log))
-    target, how = log[seq].event, chance.random()
+    target = log[seq].event
+    how = chance.random()
     if how < 0.15:
         return happening(table, chance) | {"before": seq}
     if how < 0.6 and isinstance(target, events.LoggedRoll):
-        return {"type": "correction", "event": seq, "changes": {"dice": Key.of(target).dice.throw(chance)}}
-    if how < 0.6 and isinstance(target, events.Passing):
+        faces = CheckName.parse(target.answers).dice.throw(chance)
+        return {"type": "correction", "event": seq, "changes": {"dice": faces}}
+    if how < 0.6 and isinstance(target, events.Stretch):
         return {"type": "correction", "event": seq, "changes": {"duration": chance.choice(["2h", "2d"])}}
     return {"type": "undo", "event": seq, "whole_action": how > 0.9}
 

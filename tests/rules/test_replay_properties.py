@@ -16,10 +16,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from campaign.audience import gm, history
-from diseases import events, game
-from diseases.actions import Action
-from diseases.log import Entry
+from campaign.api import serializers
+from campaign.projections import gm, history
+from diseases import events
+from diseases.engine import game
+from diseases.engine.actions import Action
+from diseases.engine.log import Entry
+from diseases.systems import SYSTEMS
 from tests import improvising
 
 chances = st.integers(0, 2**32).map(Random)
@@ -27,7 +30,7 @@ chances = st.integers(0, 2**32).map(Random)
 
 def sheets(table):
     """The state, less what depends on how events are numbered."""
-    state = gm.state(table.game)
+    state = serializers.state(gm.state(table.game))
     for infection in (one for character in state["characters"] for one in character["infections"]):
         del infection["origin"]
     return state | {"seq": None, "checks": [check | {"id": None} for check in state["checks"]]}
@@ -36,7 +39,7 @@ def sheets(table):
 def answer_everything(table):
     """Roll each check by its name, so that two tables get the same dice."""
     while checks := table.game.checks():
-        faces = checks[0].dice.throw(Random(checks[0].key))
+        faces = checks[0].dice.throw(Random(checks[0].name))
         table.act(Action.declare, table.event("roll", check=table.game.check_id(checks[0]), dice=faces))
 
 
@@ -49,13 +52,25 @@ def without(entries, gone):
     for entry in entries:
         changes = {name: renumber(seq) for name in ("event", "before") if (seq := getattr(entry.event, name, None))}
         if isinstance(entry.event, events.LoggedRoll):
-            place = re.compile(r"(?<=/)\d+(?=[.\d]*$)")
+            place = re.compile(r"(?<=/)\d+(?=[.#\d]*$)")
             changes["answers"] = place.sub(
                 lambda n: "0" if int(n[0]) == gone else str(renumber(int(n[0]))), entry.event.answers
             )
         if entry.seq != gone:
             event = dataclasses.replace(entry.event, **changes) if changes else entry.event
             yield Entry(renumber(entry.seq), renumber(entry.action), entry.author, entry.at, event)
+
+
+def planned_care(played):
+    """The care that was given because a plan named a carer, and that took effect."""
+    log = played.log
+    return [
+        entry
+        for entry in log.entries
+        if isinstance(entry.event, events.Care)
+        and isinstance(log[entry.action].event, events.Plan | events.Continue)
+        and played.status(entry.seq) == "applied"
+    ]
 
 
 def test_replay_keeps_its_promises(rules, monkeypatch):
@@ -133,6 +148,9 @@ def test_replay_keeps_its_promises(rules, monkeypatch):
             unused = [seq for seq in rolls if kept.status(seq) == "unused"]
             queued = [who for who, queue in kept.state.queues.items() if len(queue) > 1]
             reached.update({"deaths": bool(deaths), "unused rolls": bool(unused), "waiting characters": bool(queued)})
+            reached["planned care"] += bool(planned_care(kept))
 
     run_state_machine_as_test(Campaign, settings=settings(max_examples=25, stateful_step_count=30))
     assert min(reached[what] for what in ("deaths", "unused rolls", "waiting characters")) >= 10, reached
+    if SYSTEMS[rules].has_carers:
+        assert reached["planned care"] >= 10, reached
