@@ -1,27 +1,31 @@
 from django.urls import include, path
 
 from campaign.api import campaigns as campaigns_api
-from campaign.api import play as play_api
+from campaign.api import events as events_api
+from campaign.api import projections as projections_api
 from campaign.api.app import api
 from campaign.views import (
     auth,
     campaigns,
+    case_list,
     character_form,
     events,
     forecast,
     history,
     library,
     live_pages,
-    outbreak,
     pass_time,
     people,
+    proof,
+    recap,
     repairs,
     roster,
 )
 from campaign.views.health import health
 
 api.add_router("", campaigns_api.router)
-api.add_router("", play_api.router)
+api.add_router("", events_api.router)
+api.add_router("", projections_api.router)
 
 in_campaign = [
     path("", live_pages.home, name="home"),
@@ -40,9 +44,9 @@ in_campaign = [
     path("events/<int:seq>/insert", events.insert, name="insert"),
     path("history.csv", history.as_csv, name="history-csv"),
     path("export", campaigns.export, name="export"),
-    path("verify", history.verify, name="verify"),
-    path("recap", history.recap, name="recap"),
-    path("why", outbreak.why, name="why"),
+    path("verify", proof.verify, name="verify"),
+    path("recap", recap.since_last_time, name="recap"),
+    path("why", case_list.why, name="why"),
     path("library", library.library, name="library"),
     path("library/edit", library.editor, name="editor"),
     path("library/odds", library.disease_odds, name="disease-odds"),

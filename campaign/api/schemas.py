@@ -2,10 +2,11 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from campaign.projections.cases import Course
 from campaign.projections.odds import Activity
 from diseases.engine.game import Status
 from diseases.values.dice import Edge
-from diseases.values.fields import CharacterId, Jump, Name, schema, spelt
+from diseases.values.fields import CharacterId, DiseaseId, Jump, Name, schema, spelt
 
 MOST_ITEMS = 5000
 
@@ -23,6 +24,15 @@ class Parameters(BaseModel):
 class Paging(Parameters):
     after: int = Field(default=0, ge=0, lt=2**31, description="A `seq` or, for a player, a `cursor`.")
     limit: int = Field(default=1000, ge=1, lt=2**31, description=f"No more than {MOST_ITEMS} come back at once.")
+
+
+class EventQuery(Paging):
+    character: CharacterId | None = Field(default=None, description="For the GM: what names or changed this character.")
+    disease: DiseaseId | None = Field(default=None, description="For the GM: what concerns this disease.")
+
+
+class CaseQuery(Parameters):
+    disease: DiseaseId | None = Field(default=None, description="Without it, the cases of every disease.")
 
 
 class Moment(Parameters):
@@ -104,6 +114,22 @@ class StateOut(Answer):
     clock: int = Field(description="In seconds.")
     characters: list[CharacterOut]
     checks: list[CheckOut]
+
+
+class CaseOut(Answer):
+    character: str
+    disease: str
+    from_: str | None = Field(alias="from", description="The character whom it was caught from.")
+    source: str | None = Field(description="That of the exposure, or the reason for the ruling.")
+    exposed_at: int
+    ill_at: int | None
+    ended_at: int | None
+    outcome: Course = Field(description="`dead` means dead of this disease.")
+    died_otherwise: bool = Field(description="They died of something else, and `outcome` is as it stood then.")
+
+
+class Cases(Answer):
+    items: list[CaseOut]
 
 
 class SeatOut(Answer):

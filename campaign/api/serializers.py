@@ -3,6 +3,7 @@
 from msgspec import to_builtins
 
 from campaign.projections import gm, history, player, player_history
+from campaign.projections.cases import Case
 from campaign.projections.preview import Preview
 from diseases.events.records import Json
 
@@ -35,6 +36,20 @@ def event(view: history.Item) -> Json:
 
 def player_event(view: player_history.Item, cursor: int) -> Json:
     return {**to_builtins(view), "cursor": cursor}
+
+
+def case(view: Case) -> Json:
+    return {
+        "character": view.id.character,
+        "disease": view.id.disease,
+        "from": view.caught_from.character if view.caught_from else None,
+        "source": view.source,
+        "exposed_at": view.exposed_at,
+        "ill_at": view.ill_at,
+        "ended_at": view.ended_at,
+        "outcome": view.outcome,
+        "died_otherwise": view.died_otherwise,
+    }
 
 
 def _spread_facts(character: Json) -> None:

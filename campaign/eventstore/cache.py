@@ -12,13 +12,12 @@ from msgspec import Struct
 from campaign.eventstore import chain
 from campaign.models import Campaign, Event
 from diseases.engine.game import Game
+from diseases.engine.hindsight import Hindsight
 from diseases.engine.log import Entry, between
-from diseases.rules.checks import Result
 
 # In events, of a little over a kilobyte each. A larger campaign is still kept, alone.
 CAPACITY = 400_000
 OVERHEAD = 100
-PAST_VIEWS = 4
 BATCH = 10_000
 
 
@@ -43,10 +42,7 @@ class CachedCampaign:
 
     def _start_afresh(self, campaign: Campaign) -> None:
         self.latest = Latest(Game.start(campaign.system))
-        self._past: tuple[Game, ...] = ()
-        self._first_results: dict[int, Result | None] = {}
-
-    # The present
+        self.hindsight = Hindsight()
 
     def current(self, campaign: Campaign) -> Game:
         """The game, at least as new as this row of the campaign."""
@@ -74,7 +70,7 @@ class CachedCampaign:
     def advance(self, game: Game, hash_: str) -> None:
         before = self.latest.game
         if before.head and between(game.log.rewrites, before.head, game.head):
-            self._remember(before)  # History will ask what the rolls meant until now.
+            self.hindsight.remember(before)  # History will ask what the rolls meant until now.
         self.latest = Latest(game, hash_)
         with _lock:
             _campaigns[self.id] = self  # Weighs it again.
@@ -92,30 +88,6 @@ class CachedCampaign:
             raise Damaged(f"This campaign's log is damaged. {fault} Restore it from a backup.")
         game.log.extend(entries)
         self.advance(game.at(campaign.head), campaign.hash)
-
-    # The past
-
-    def at(self, game: Game, head: int) -> Game:
-        """The game as it was known just after an earlier event."""
-        if head >= game.head:
-            return game
-        later = [past for past in self._past if head <= past.head < game.head and past.log is game.log]
-        nearest = min(later, key=lambda past: past.head, default=game)
-        return nearest if nearest.head == head else self._remember(nearest.at(head))
-
-    def _remember(self, past: Game) -> Game:
-        self._past = (*self._past, past)[-PAST_VIEWS:]
-        return past
-
-    def first_result(self, game: Game, seq: int) -> Result | None:
-        """What a roll meant when it was made, which holds until the first repair that reaches back to it."""
-        if seq not in self._first_results:
-            later = between(game.log.rewrites, seq, game.head)
-            repair = next((one for one in later if game.log.reach(one) <= seq), None)
-            if repair is None:
-                return game.result(seq)
-            self._first_results[seq] = self.at(game, repair - 1).result(seq)
-        return self._first_results[seq]
 
 
 def _read(campaign: Campaign, after: int) -> list[Entry]:
@@ -152,7 +124,11 @@ def cached(campaign: Campaign) -> CachedCampaign:
 def game_of(campaign: Campaign, as_of: int | None = None) -> Game:
     place = cached(campaign)
     game = place.current(campaign)
-    return game if as_of is None else place.at(game, as_of)
+    return game if as_of is None else place.hindsight.at(game, as_of)
+
+
+def hindsight_of(campaign: Campaign) -> Hindsight:
+    return cached(campaign).hindsight
 
 
 def forget(campaign_id: str) -> None:

@@ -27,6 +27,16 @@ class Row(NamedTuple):
         return sha256(text.encode()).hexdigest()
 
 
+class Head(NamedTuple):
+    """The end of a stretch of the log."""
+
+    seq: int
+    hash: str
+
+
+START = Head(0, "")
+
+
 def seal(entries: Iterable[Entry], previous: str) -> list[Row]:
     rows = []
     for entry in entries:
@@ -46,18 +56,18 @@ def insert(campaign: Campaign, rows: Iterable[Row]) -> None:
         cursor.executemany(statement, [(campaign.id, *row) for row in rows])
 
 
-def rows_of(campaign: Campaign) -> Iterator[Row]:
+def rows_of(campaign: Campaign, after: int = 0) -> Iterator[Row]:
     """Up to the head that the campaign had when it was read, whatever is appended meanwhile."""
-    stored = Event.objects.filter(campaign=campaign, seq__lte=campaign.head).order_by("seq")
+    stored = Event.objects.filter(campaign=campaign, seq__gt=after, seq__lte=campaign.head).order_by("seq")
     return map(Row._make, stored.values_list(*Row._fields).iterator(5000))
 
 
-def first_fault(campaign: Campaign, rows: Iterable[Row]) -> str | None:
-    """Name the first event that is not as it was written."""
-    previous = ""
-    seq = 0
+def first_fault(campaign: Campaign, rows: Iterable[Row], checked: Head = START) -> str | None:
+    """Name the first event that is not as it was written. The rows are those that follow what is `checked`."""
+    previous = checked.hash
+    seq = checked.seq
     rows = iter(rows)
-    for seq, row in enumerate(rows, 1):
+    for seq, row in enumerate(rows, checked.seq + 1):
         if row.seq != seq:
             return f"Event {seq} is missing."
         if row.hash != row.hash_after(previous):

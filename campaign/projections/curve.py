@@ -10,7 +10,8 @@ from msgspec import Struct
 from diseases.engine.game import Game
 from diseases.values.durations import DAY
 
-CONDITIONS = ("incubating", "ill", "recovered", "dead")
+# The last is for those who died of something else while they had it.
+CONDITIONS = ("incubating", "ill", "recovered", "dead", "otherwise")
 MOST_SAMPLES = 60
 
 
@@ -25,7 +26,7 @@ class _Move(Struct, frozen=True):
 
 
 def curve(game: Game, disease: str, people: Collection[str]) -> list[Sample]:
-    """From the first case until now."""
+    """From the first infection until now, at even steps but for the last. Each person counts once."""
     shifts: dict[int, Counter[str | None]] = defaultdict(Counter)
     for who in people:
         condition = None
@@ -48,19 +49,23 @@ def curve(game: Game, disease: str, people: Collection[str]) -> list[Sample]:
 
 def _moves(game: Game, who: str, disease: str) -> Iterator[_Move]:
     stages: dict[int, int] = {}  # Of their infections with it, by origin.
-    was_ill = False
-    for change in reversed(list(game.journal.courses.get(who, ()))):
-        if change.infection and change.infection.disease.id == disease:
-            stages.pop(change.infection.origin, None)
-            if change.after:
-                stages[change.after.origin] = change.after.stage
-        elif change.infection or not stages:
+    has_recovered = False
+    death = None
+    for outcome in game.course(who):
+        if outcome.kind == "died":
+            death = "dead" if outcome.disease == disease else "otherwise"
+        elif outcome.kind == "revived":
+            death = None
+        elif outcome.disease != disease or outcome.kind == "other":
             continue
-        is_ill = any(stages.values())
-        was_ill = was_ill or is_ill
-        if not stages:
-            yield _Move(change.at, "recovered" if was_ill else None)
-        elif not change.alive:
-            yield _Move(change.at, "dead")
-        else:
-            yield _Move(change.at, "ill" if is_ill else "incubating")
+        elif outcome.after:
+            stages[outcome.after.origin] = outcome.after.stage
+        elif outcome.before and outcome.before.origin in stages:
+            del stages[outcome.before.origin]
+            has_recovered = has_recovered or outcome.kind == "recovered"
+            if not stages and not has_recovered:
+                yield _Move(outcome.at, None)
+        if stages:
+            yield _Move(outcome.at, death or ("ill" if any(stages.values()) else "incubating"))
+        elif has_recovered:
+            yield _Move(outcome.at, "recovered")

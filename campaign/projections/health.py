@@ -4,14 +4,16 @@ from itertools import islice
 
 from msgspec import UNSET, Struct, UnsetType
 
-from campaign.projections import phrases
+from campaign.projections import outcome_words
 from diseases.engine.game import Game
-from diseases.engine.journal import Change
+from diseases.engine.outcomes import Outcome
 from diseases.rules.sheets import Infection, Sheet
 from diseases.rules.system import Facts
 from diseases.values import durations
 
 COURSE_SHOWN = 40
+# A few days in a sick village would fill a course with these.
+_UNEVENTFUL = ("other", "immune", "dosed_again", "shrugged_off")
 
 
 class Illness(Struct, frozen=True, kw_only=True):
@@ -71,11 +73,13 @@ def immunities(game: Game, sheet: Sheet, *, to_players: bool) -> list[str]:
     return sorted({*sheet.immune, *gained})
 
 
-def course(game: Game, who: str, *, to_players: bool) -> list[Change]:
-    """The latest changes in a character's health, newest first."""
-    changes = (one for one in game.journal.courses.get(who, ()) if one.visible or not to_players)
-    return list(islice(changes, COURSE_SHOWN))
+def course(game: Game, who: str, *, to_players: bool) -> list[Outcome]:
+    """The latest outcomes that are worth a sentence, newest first."""
+    outcomes = game.journal.courses.get(who, ())
+    told = (one for one in outcomes if (one.visible if to_players else one.kind not in _UNEVENTFUL))
+    return sorted(islice(told, COURSE_SHOWN), key=lambda one: -one.at)
 
 
-def dated(game: Game, changes: list[Change], *, to_players: bool) -> list[Dated]:
-    return [Dated(change.at, phrases.changed(game, change, to_players=to_players)) for change in changes]
+def dated(game: Game, outcomes: list[Outcome], *, to_players: bool) -> list[Dated]:
+    words = outcome_words.for_players if to_players else outcome_words.for_gm
+    return [Dated(outcome.at, words(game, outcome)) for outcome in outcomes]

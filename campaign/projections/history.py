@@ -1,24 +1,25 @@
 """The audit: events with who, when, status and consequence, for the GM."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from campaign.projections import phrases, sentences
+from campaign.projections import outcome_words, phrases, sentences, standing
 from campaign.projections.filters import Filter
+from campaign.projections.search import Search
+from campaign.projections.summaries import Mention, summary
 from diseases import events
 from diseases.engine.game import Game, Status
-from diseases.engine.journal import Change
+from diseases.engine.hindsight import Hindsight
+from diseases.engine.outcomes import Outcome
 from diseases.events import records
 from diseases.events.records import Json
-from diseases.rules.checks import CheckName, Result
+from diseases.rules.checks import CheckName
 
-EFFECTS_SHOWN = 6
+EFFECTS_SHOWN = 6  # More are summed up.
 UNFOLDED = 3  # An action with more events than this shows only its first.
-# Gives what a roll meant when it was made. That needs an earlier replay, which the caller may have at hand.
-FirstResult = Callable[[int], Result | None]
 
 
 class Item(Struct, frozen=True, kw_only=True):
@@ -33,13 +34,7 @@ class Item(Struct, frozen=True, kw_only=True):
     status: Status
     corrected: bool
     text: str
-
-
-class Mention(Struct, frozen=True):
-    """Some words that lead to another event."""
-
-    seq: int
-    text: str
+    effects: list[str]
 
 
 class Line(Struct, frozen=True, kw_only=True):
@@ -51,18 +46,16 @@ class Line(Struct, frozen=True, kw_only=True):
     at: str
     clock: int
     status: Status
+    tags: list[str]
     text: str
     reason: str
-    effects: list[str]
-    hidden: bool
-    corrected: bool
-    rerolled: bool
-    links: list[Mention]  # The events that it is about, and those that are about it.
+    remark: str
+    effects: list[str]  # In story order.
+    summary: list[Mention]  # In place of the effects, if they are many or are those of a whole action.
+    links: list[Mention]
+    came_with_it: int  # For the first event of an action: how many more there are.
+    is_folded: bool = False  # It stands for those too.
     then: str = ""  # What a roll meant when it was made, if a repair has changed that.
-    # The first line of an action speaks for the rest.
-    together: int = 1
-    folded: int = 0
-    summary: list[Mention] = []
 
 
 def item(game: Game, seq: int) -> Item:
@@ -82,75 +75,40 @@ def item(game: Game, seq: int) -> Item:
         status=game.status(seq),
         corrected=seq in game.story.corrected,
         text=sentences.sentence(game, seq),
+        effects=sentences.effects(game, seq),
     )
 
 
-def line(game: Game, seq: int) -> Line:
+def line(game: Game, seq: int, outcomes: list[Outcome] | None = None) -> Line:
+    """It tells of all the event's outcomes, unless it is given some."""
     entry = game.log[seq]
-    event = game.story.event(seq)
-    credit = entry.author
-    if isinstance(event, events.LoggedRoll):
-        credit = f"typed by {credit}" if event.typed else f"rolled by {credit}"
+    if outcomes is None:
+        outcomes = game.outcomes(seq)
+    are_many = len(outcomes) > EFFECTS_SHOWN
     return Line(
         seq=seq,
-        type=event.type,
-        credit=credit,
+        type=entry.event.type,
+        credit=sentences.credit(game, seq),
         at=entry.at,
         clock=game.time_of(seq),
         status=game.status(seq),
+        tags=standing.tags(game, seq),
         text=sentences.sentence(game, seq),
         reason=sentences.reason(game, seq),
-        effects=_shortened(sentences.effects(game, seq)),
-        hidden=isinstance(event, events.LoggedRoll) and bool(event.hidden),
-        corrected=seq in game.story.corrected,
-        rerolled=game.is_rerolled(seq),
-        links=_links(game, seq, event),
+        remark=standing.remark(game, seq),
+        effects=[] if are_many else [outcome_words.for_gm(game, outcome) for outcome in outcomes],
+        summary=summary(game, outcomes) if are_many else [],
+        links=standing.links(game, seq),
+        came_with_it=len(game.action(seq)) - 1 if entry.action == seq else 0,
     )
 
 
-def _shortened(effects: list[str]) -> list[str]:
-    if len(effects) <= EFFECTS_SHOWN:
-        return effects
-    shown = effects[: EFFECTS_SHOWN - 1]
-    return [*shown, f"and {len(effects) - len(shown):,} more changes"]
-
-
-def _links(game: Game, seq: int, event: events.Event) -> list[Mention]:
-    links = []
-    if isinstance(event, events.Repair | events.Note) and event.event:
-        links.append(Mention(event.event, "about"))
-    if isinstance(event, events.Happening) and event.before:
-        links.append(Mention(event.before, "put in before"))
-    remarks = [one for one in game.log.remarks.get(seq, ()) if one <= game.head]
-    undo = game.story.undone.get(seq)
-    if undo and undo not in remarks:
-        remarks.append(undo)
-    return links + [Mention(one, game.log[one].event.type) for one in remarks]
-
-
-def leading(game: Game, first: Line, action: range) -> Line:
-    """An action's first line, with what it says for the rest."""
+def leading(game: Game, action: range) -> Line:
+    """An action's first line. That of a long one stands for the rest, and gives their net result."""
     if len(action) <= UNFOLDED:
-        return replace(first, together=len(action))
-    return replace(first, together=len(action), folded=len(action) - 1, effects=[], summary=_summary(game, action))
-
-
-class _Caused(Struct, frozen=True):
-    seq: int
-    change: Change
-
-
-def _summary(game: Game, action: range) -> list[Mention]:
-    """What a long action did to the party, each change with the event that made it. Deaths come first."""
-    profiles = game.state.profiles
-    found = [
-        _Caused(seq, change)
-        for seq, changes in game.journal.changes.within(action).items()
-        for change in changes
-        if not profiles[change.character].is_extra
-    ]
-    found.sort(key=lambda one: (one.change.infection is not None, -one.change.at, -one.seq, one.change.character))
-    return [Mention(one.seq, phrases.changed(game, one.change, to_players=False)) for one in found[:EFFECTS_SHOWN]]
+        return line(game, action[0])
+    outcomes = chain.from_iterable(game.journal.outcomes.within(action).values())
+    return replace(line(game, action[0], []), is_folded=True, summary=summary(game, outcomes))
 
 
 def actions(game: Game, before: int) -> Iterator[range]:
@@ -163,30 +121,46 @@ def actions(game: Game, before: int) -> Iterator[range]:
 
 
 def page(
-    game: Game, first_result: FirstResult, wanted: Filter, *, before: int, size: int, unfold: int | None = None
+    game: Game, hindsight: Hindsight, wanted: Filter, *, before: int, size: int, unfold: int | None = None
 ) -> list[Line]:
     """Lines from `before` back, newest first. Unfiltered, a long action is one line that counts the rest."""
     if wanted:
         span = wanted.span(game)
-        seqs = wanted.apply(game, reversed(range(span.start, min(before, span.stop))))
-        return [_audited(game, first_result, seq) for seq in islice(seqs, size)]
+        seqs = islice(wanted.apply(game, hindsight, reversed(range(span.start, min(before, span.stop)))), size)
+        lines = [line(game, seq, _sought(game, seq, wanted)) for seq in seqs]
+    else:
+        lines = _folded_lines(game, before, size, unfold)
+    return [_with_first_meaning(game, hindsight, one) for one in lines]
+
+
+def _folded_lines(game: Game, before: int, size: int, unfold: int | None) -> list[Line]:
     lines: list[Line] = []
     for action in actions(game, before):
         if len(lines) >= size:
             break
         whole = game.action(action[0])
         if len(whole) <= UNFOLDED:
-            lines += [_audited(game, first_result, seq) for seq in reversed(action[1:])]
+            lines += [line(game, seq) for seq in reversed(action[1:])]
         elif unfold and unfold in action[1:]:
-            lines.append(_audited(game, first_result, unfold))
-        lines.append(leading(game, _audited(game, first_result, whole[0]), whole))
+            lines.append(line(game, unfold))
+        lines.append(leading(game, whole))
     return lines
 
 
-def _audited(game: Game, first_result: FirstResult, seq: int) -> Line:
-    plain = line(game, seq)
-    first = first_result(seq) if plain.type == "roll" else None
-    now = game.result(seq)
+def _sought(game: Game, seq: int, wanted: Filter) -> list[Outcome]:
+    """Of an event's many outcomes, those for which the filter found it, lest they be lost in a count."""
+    outcomes = game.outcomes(seq)
+    if len(outcomes) <= EFFECTS_SHOWN:
+        return outcomes
+    found = [one for one in outcomes if wanted.character in ("", one.character) and wanted.disease in ("", one.disease)]
+    if search := Search(wanted.words):
+        return [one for one in found if search.matches(outcome_words.for_gm(game, one))] or found
+    return found
+
+
+def _with_first_meaning(game: Game, hindsight: Hindsight, plain: Line) -> Line:
+    first = hindsight.first_result(game, plain.seq) if plain.type == "roll" else None
+    now = game.result(plain.seq)
     if first is None or first is now:
         return plain
     then = phrases.explained(first)

@@ -7,17 +7,18 @@ from campaign.projections import sentences
 from campaign.projections.filters import Filter
 from diseases import events
 from diseases.engine.game import Game
+from diseases.engine.hindsight import Hindsight
 from diseases.values import durations
 
 HEADINGS = ("seq", "action", "wall time", "game time", "author", "type", "dice", "status", "event", "effects", "reason")
 
 
-def write(game: Game, wanted: Filter) -> str:
+def write(game: Game, hindsight: Hindsight, wanted: Filter) -> str:
     out = io.StringIO()
     out.write("\ufeff")  # Without this mark Excel does not read the file as UTF-8.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(HEADINGS)
-    for seq in wanted.apply(game, wanted.span(game)):
+    for seq in wanted.apply(game, hindsight, wanted.span(game)):
         writer.writerow([seq, game.log[seq].action, *map(_as_plain_text, _texts(game, seq))])
     return out.getvalue()
 

@@ -2,15 +2,20 @@
 
 from collections.abc import Collection, Sequence
 
+from diseases import events
 from diseases.engine.game import Game
+from diseases.rules.scenes import Scene
 from diseases.values.text import listed
 
 NAMES_SHOWN = 5
 
 
 class Names:
-    def __init__(self, game: Game) -> None:
+    """Given an event's seq, it calls each disease what it was called there."""
+
+    def __init__(self, game: Game, seq: int | None = None) -> None:
         self._game = game
+        self._seq = seq
 
     def character(self, who: str) -> str:
         return self._game.name(who)
@@ -23,7 +28,17 @@ class Names:
 
     def disease(self, disease: str) -> str:
         found = self._game.state.library.get(disease)
+        if self._seq and disease in self._game.journal.renamed and (scene := self._game.scene_at(self._seq)):
+            found = self._version_in(scene, disease) or found
         return found.name if found else disease
+
+    def _version_in(self, scene: Scene, disease: str) -> events.Disease | None:
+        """An event about someone's infection speaks of the version that they caught."""
+        if isinstance(scene.event, events.Personal):
+            for outcome in self._game.journal.courses.get(scene.event.character, ()):
+                if outcome.scene.order <= scene.order and outcome.disease == disease and outcome.infection:
+                    return outcome.infection.disease
+        return scene.library.get(disease)
 
     def stage(self, stage: int) -> str:
         return self._game.system.stage_name(stage)
@@ -31,10 +46,13 @@ class Names:
     def rules(self) -> str:
         return self._game.system.title
 
+    def settings_schema(self) -> type:
+        return type(self._game.system.settings)
+
 
 class PlayerNames(Names):
-    def __init__(self, game: Game, own: Collection[str]) -> None:
-        super().__init__(game)
+    def __init__(self, game: Game, seq: int, own: Collection[str]) -> None:
+        super().__init__(game, seq)
         self._own = own
 
     def own(self, ids: Sequence[str]) -> list[str]:

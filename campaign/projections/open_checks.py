@@ -7,6 +7,7 @@ from diseases.engine.game import Game
 from diseases.rules.checks import Check, Term, Tone
 from diseases.values import dice, halves
 from diseases.values.dice import Edge
+from diseases.values.percents import percents
 
 
 class Chance(Struct, frozen=True):
@@ -34,13 +35,18 @@ class OpenCheck(Struct, frozen=True, kw_only=True):
     @property
     def sum(self) -> str:
         """Such as "1d20 + 2 Resilience against 12"."""
-        parts = [self.dice]
+        parts = [self.dice.replace("-", "−")]
         if self.edge:
             parts.append(f"with {self.edge}")
         parts += [f"{halves.term(term.value)} {term.label}" for term in self.terms]
         if self.dc is not None:
             parts.append(f"against {self.dc}")
         return " ".join(parts)
+
+    @property
+    def percents(self) -> list[str]:
+        """For each of its odds."""
+        return percents([one.chance for one in self.odds])
 
     @property
     def is_d20(self) -> bool:
@@ -83,4 +89,4 @@ def open_check(game: Game, check: Check, *, to_players: bool) -> OpenCheck:
 
 
 def _chances(check: Check) -> list[Chance]:
-    return [Chance(one.verdict.words, one.verdict.tone, one.chance) for one in check.outcomes()]
+    return [Chance(one.verdict.words, one.verdict.tone, one.chance) for one in check.likelihoods()]

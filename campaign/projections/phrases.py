@@ -1,7 +1,5 @@
-"""Checks, results and changes of health in words. These say whatever they are handed: callers decide what is safe."""
+"""Checks and their results in words. These say whatever they are handed: callers decide what is safe."""
 
-from diseases.engine.game import Game
-from diseases.engine.journal import Change
 from diseases.events import LoggedRoll
 from diseases.rules.checks import Check, CheckName, Result, Term
 from diseases.rules.sheets import Infection
@@ -57,23 +55,3 @@ def _sum(result: Result) -> str:
     if not added and check.dice.count == 1:
         return thrown
     return " ".join([thrown, *added, "=", halves.show(result.total)])
-
-
-def changed(game: Game, change: Change, *, to_players: bool, with_stage: bool = True) -> str:
-    who = game.name(change.character)
-    if change.infection is None:
-        return f"{who} lives again" if change.alive else f"{who} dies"
-    name = illness_name(change.infection, to_players=to_players)
-    after = change.after
-    if after is None:
-        return f"{who} recovers from {name}" if change.infection.stage else f"{who} is rid of {name}"
-    stage = ""
-    if with_stage and (after.named or not to_players):
-        stage = f" ({game.system.stage_name(after.stage).lower()})"
-    before = change.before
-    if before is None or (to_players and not before.seen) or (after.stage and not before.stage):
-        return f"{who} falls ill with {name}{stage}" if after.stage else f"{who} is carrying {name}"
-    if after.stage == before.stage:
-        return f"{who}’s illness is known to be {name}"
-    trend = "worsens" if after.stage > before.stage else "eases"
-    return f"{who}’s {name.removeprefix('an ')} {trend}{stage}"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import UNSET, Struct, UnsetType
 
-from campaign.projections import phrases, player
+from campaign.projections import outcome_words, phrases, player
 from campaign.projections.names import PlayerNames
 from diseases import events
 from diseases.engine.game import Game, Status
@@ -80,12 +80,12 @@ def _text(game: Game, own: Collection[str], seq: int, event: events.Event) -> st
         return "Something that the GM took back"
     if event.visibility() is Visibility.IF_FELT:
         return "; ".join(_felt(game, own, seq))
-    return event.sentence_for_players(PlayerNames(game, own))
+    return event.sentence_for_players(PlayerNames(game, seq, own))
 
 
 def _felt(game: Game, own: Collection[str], seq: int) -> list[str]:
-    changes = [one for one in game.changes(seq) if one.visible and one.character in own]
-    return [phrases.changed(game, one, to_players=True) for one in changes]
+    outcomes = [one for one in game.outcomes(seq) if one.visible and one.character in own]
+    return [outcome_words.for_players(game, one) for one in outcomes]
 
 
 def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -> RollItem:

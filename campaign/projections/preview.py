@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from campaign.projections import gm, phrases, sentences
+from campaign.projections import gm, phrases, sentences, standing
 from diseases import events
 from diseases.engine.actions import Action
 from diseases.engine.game import Game
@@ -12,7 +12,7 @@ from diseases.events.errors import Invalid
 from diseases.rules.checks import Result
 
 ROLLS_LISTED = 200
-Fate = Literal["dies", "lives again"]
+Fate = Literal["dies", "lives again", "undecided"]
 
 
 class Clocks(Struct, frozen=True):
@@ -51,8 +51,10 @@ class Preview(Struct, frozen=True, kw_only=True):
     characters: list[Difference]
     rejudged: Rolls
     unused: Rolls
+    on_hold: Rolls  # Their characters now wait on an earlier roll, after which they may count again.
     counted: Rolls
     owed: list[OwedRoll]
+    remark: str  # Why it would change less than the GM may expect.
 
 
 def of(trial: Action, event: events.Event) -> Preview:
@@ -66,12 +68,15 @@ def of(trial: Action, event: events.Event) -> Preview:
 def _compare(before: Game, after: Game) -> Preview:
     rejudged = []
     unused = []
+    on_hold = []
     counted = []
     for seq in after.journal.meanings.unshared(before.journal.meanings):
         old = before.result(seq)
         new = after.result(seq)
         if old and new and _is_rejudged(old, new):
             rejudged.append(seq)
+        elif old and after.is_on_hold(seq):
+            on_hold.append(seq)
         elif old and not new and seq not in after.story.undone:
             unused.append(seq)
         elif new and not old:
@@ -82,8 +87,10 @@ def _compare(before: Game, after: Game) -> Preview:
         characters=_differences(before, after),
         rejudged=_rolls(before, after, rejudged),
         unused=_rolls(before, after, unused),
+        on_hold=_rolls(before, after, on_hold),
         counted=_rolls(before, after, counted),
         owed=_owed(before, after),
+        remark=standing.remark(after, after.head),
     )
 
 
@@ -104,7 +111,7 @@ def _owed(before: Game, after: Game) -> list[OwedRoll]:
     return [
         OwedRoll(after.name(check.roller), phrases.check_title(check, to_players=False), after.is_servers(check))
         for check in after.checks()
-        if check.name not in was_open
+        if check.name not in was_open or after.is_servers(check)
     ]
 
 
@@ -123,4 +130,7 @@ def _differences(before: Game, after: Game) -> list[Difference]:
 def _fate(old: gm.Character | None, new: gm.Character | None) -> Fate | None:
     if old is None or new is None or old.alive == new.alive:
         return None
-    return "lives again" if new.alive else "dies"
+    if not new.alive:
+        return "dies"
+    # Someone who waits is shown as they stand at the open check, with all that follows still to be played.
+    return "undecided" if new.waiting else "lives again"

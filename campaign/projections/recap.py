@@ -1,47 +1,72 @@
-"""What happened last time, in only what every player may know."""
+"""What happened on a game night, in story order and in only what every player may know."""
+
+from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from campaign.projections import phrases
+from campaign.projections import outcome_words
 from diseases import events
 from diseases.engine.game import Game
-from diseases.engine.log import between
 from diseases.values import durations
 
+# The latest night is over once the next is started, or once it began this long ago.
+LONGEST_NIGHT = timedelta(hours=12)
 
-class _Told(Struct, frozen=True):
+
+class Told(Struct, frozen=True):
     at: int
+    order: int
     character: str
     text: str
 
 
-def recap(game: Game) -> str:
-    """Of the last game night in which anything happened."""
-    nights = [seq for seq in between(game.log.happenings, 0, game.head) if _stands(game, seq, events.GameNight)]
-    end = game.head + 1
-    for start in reversed([1, *nights]):
-        if lines := _public_lines(game, range(start + 1, end)):
-            title = getattr(game.story.event(start), "title", "")
-            return "\n".join([f"Last time: {title}" if title else "Last time", "", *lines])
-        end = start
-    return "Nothing has happened yet that the players know of."
+class Evening(Struct, kw_only=True):
+    seq: int  # Of the event that began it.
+    number: int  # 0 is for whatever came before the first game night.
+    title: str = ""
+    is_over: bool = True
+    told: list[Told] = []
+
+    @property
+    def name(self) -> str:
+        if not self.number:
+            return "Before the first game night" if self.is_over else "The story so far"
+        return f"Night {self.number}: {self.title}" if self.title else f"Night {self.number}"
 
 
-def _stands(game: Game, seq: int, kind: type) -> bool:
-    return isinstance(game.log[seq].event, kind) and seq not in game.story.undone
+def evenings(game: Game, now: datetime) -> list[Evening]:
+    """Oldest first."""
+    found = [Evening(seq=1, number=0)]
+    evening_of = {}  # By the seq of each scene.
+    for scene in game.scenes():
+        event = scene.event
+        if isinstance(event, events.GameNight):
+            found.append(Evening(seq=scene.seq, number=len(found), title=event.title))
+        elif isinstance(event, events.Note) and event.public:
+            found[-1].told.append(Told(scene.start, scene.order, "", event.text))
+        evening_of[scene.seq] = found[-1]
+    for who in game.party():
+        for outcome in game.course(who):
+            if outcome.visible:
+                text = outcome_words.for_players(game, outcome, with_stage=False)
+                evening_of[outcome.scene.seq].told.append(Told(outcome.at, outcome.scene.order, who, text))
+    latest = found[-1]
+    latest.is_over = latest.number > 0 and now - datetime.fromisoformat(game.log[latest.seq].at) > LONGEST_NIGHT
+    return found
 
 
-def _public_lines(game: Game, seqs: range) -> list[str]:
-    party = set(game.party())
-    told = []
-    for seq in seqs:
-        event = game.story.event(seq)
-        if isinstance(event, events.Note) and event.public and seq not in game.story.undone:
-            told.append(_Told(game.time_of(seq), "", event.text))
-        for change in game.changes(seq):
-            if change.visible and change.character in party:
-                text = phrases.changed(game, change, to_players=True, with_stage=False)
-                told.append(_Told(change.at, change.character, text))
+def last_time(all_evenings: list[Evening]) -> Evening:
+    """The last one that is over and has anything to tell or, failing that, the present one."""
+    finished = (evening for evening in reversed(all_evenings) if evening.is_over and evening.told)
+    return next(finished, all_evenings[-1])
+
+
+def text(evening: Evening, *, is_last_time: bool) -> str:
+    if not evening.told:
+        return f"Nothing {'happened' if evening.is_over else 'has happened yet'} that the players know of."
+    heading = evening.name
+    if is_last_time and evening.is_over:
+        heading = f"Last time: {evening.title}" if evening.title else "Last time"
     # Ties go by character, since which of them the server rolled for first may be a secret.
-    told.sort(key=lambda one: (one.at, one.character))
-    return [f"{durations.clock(one.at)}: {one.text}" for one in told]
+    in_order = sorted(evening.told, key=lambda one: (one.at, one.order, one.character))
+    return "\n".join([heading, "", *(f"{durations.clock(one.at)}: {one.text}" for one in in_order)])

@@ -21,7 +21,8 @@ class Hidden(Struct, frozen=True):
 class Button(Struct, frozen=True, cache_hash=True):
     label: str
     url: str
-    posts: tuple[Hidden, ...] | None = None  # With None it opens a dialog.
+    posts: bool = False  # Otherwise it opens a dialog.
+    fields: tuple[Hidden, ...] = ()
     primary: bool = False
     disabled: bool = False
     unseen: str = ""  # Ends the label for screen readers, to tell it from others like it.
@@ -77,10 +78,12 @@ def _declared(campaign_id: str, rules: str, places: tuple[Place, ...], beside: _
     return tuple(found)
 
 
-def _is_offered(button: events.Button, beside: _Beside) -> bool:
+def _is_offered(button: events.Opener, beside: _Beside) -> bool:
     if button.only == "living":
         return beside.alive
-    return button.only is None or not beside.named
+    if button.only == "unnamed":
+        return not beside.named
+    return True
 
 
 def _dialog_url(campaign_id: str, type_: str, cls: type[events.Event], beside: _Beside) -> str:

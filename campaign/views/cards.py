@@ -38,8 +38,8 @@ def plan_banner(page: Page, game: Game) -> PlanBanner | None:
     checks = game.checks()
     advice = f"{game.name(checks[0].roller)} must roll first." if checks else "Go on when you are ready."
     offered = [
-        Button("Continue", page.url("declare", "continue"), (), primary=True, disabled=bool(checks)),
-        Button("Roll the rest", page.url("declare", "continue"), hidden(roll="true")),
-        Button("Stop here", page.url("declare", "halt"), ()),
+        Button("Continue", page.url("declare", "continue"), posts=True, primary=True, disabled=bool(checks)),
+        Button("Roll the rest", page.url("declare", "continue"), posts=True, fields=hidden(roll="true")),
+        Button("Stop here", page.url("declare", "halt"), posts=True),
     ]
     return PlanBanner(plan, advice, offered if page.editable else [])

@@ -56,7 +56,9 @@ def character(page: Page, game: Game) -> CharacterPage | None:
 
 def _buttons(page: Page, shown: gm.Character) -> list[Button]:
     def change(label: str, **fields: str) -> Button:
-        return Button(label, page.url("declare", "character_change"), hidden(character=shown.id, **fields))
+        return Button(
+            label, page.url("declare", "character_change"), posts=True, fields=hidden(character=shown.id, **fields)
+        )
 
     return [
         Button("Edit", page.url("edit-character", shown.id)),

@@ -29,11 +29,16 @@ def edit(request: HttpRequest, seat: Seat, who: str) -> HttpResponse:
         return base.show(request, seat, "dialogs/event.html", form=form, pending=None)
     edited = records.read(cls, form_data.read(cls, request.POST) | {"id": who})
     if changes := form_data.differences(present, edited):
-        if "scores" in changes:  # Scores merge, so one that was emptied has to be set to nothing.
-            changes["scores"] = dict.fromkeys(records.dump(present)["scores"], 0) | changes["scores"]
+        if "scores" in changes:
+            changes["scores"] = _changed_scores(records.dump(present)["scores"], changes["scores"])
         change = records.read(game.system.codec.version_of(events.CharacterChange), changes | {"character": who})
         seat_actions.declare(seat, change, base.request_id(request, seat))
     return base.done()
+
+
+def _changed_scores(old: dict[str, float], new: dict[str, float]) -> dict[str, float]:
+    """Scores merge, so one that was emptied has to be set to nothing."""
+    return {name: new.get(name, 0) for name in old | new if old.get(name) != new.get(name)}
 
 
 def _as_event(game: Game, who: str) -> events.Character:

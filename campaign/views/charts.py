@@ -6,7 +6,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from diseases.engine.game import Game
-from diseases.engine.journal import Change
+from diseases.engine.outcomes import Outcome
 from diseases.rules.sheets import Infection
 from diseases.values import durations
 
@@ -48,7 +48,7 @@ class Chart(Struct, frozen=True):
     right: ClassVar[int] = RIGHT
 
 
-def course(game: Game, who: str, infection: Infection, newest_first: Sequence[Change]) -> Chart | None:
+def course(game: Game, who: str, infection: Infection, newest_first: Sequence[Outcome]) -> Chart | None:
     """An infection's stage over game time."""
     wanted = infection.id_in(who)
     stages = {one.at: one.after.stage for one in newest_first[::-1] if one.after and one.after.id_in(who) == wanted}
@@ -68,11 +68,14 @@ def course(game: Game, who: str, infection: Infection, newest_first: Sequence[Ch
     return Chart(shapes, levels, durations.clock(start), durations.clock(now))
 
 
-def stack(rows: Sequence[Mapping[str, float]], top: float, labels: Sequence[str], start: str, end: str) -> Chart:
-    """Quantities piled on one another, by their CSS classes, with a row of them for each evenly spaced moment."""
+def stack(
+    times: Sequence[int], rows: Sequence[Mapping[str, float]], top: float, labels: Sequence[str], start: str, end: str
+) -> Chart:
+    """Quantities piled on one another, by their CSS classes, with a row of them for each of the times."""
     if len(rows) == 1:
+        times = [0, 1]
         rows = [rows[0], rows[0]]
-    floor = [Point(index / (len(rows) - 1), 0) for index in range(len(rows))]
+    floor = [Point((at - times[0]) / (times[-1] - times[0]), 0) for at in times]
     shapes = []
     for name in rows[0]:
         ceiling = [Point(point.x, point.y + row[name] / top) for point, row in zip(floor, rows, strict=True)]

@@ -121,4 +121,8 @@ def _narrow(controls: list[forms.Control], sheet: Sheet) -> None:
         if control.name == "character":
             control.choices = [choice for choice in control.choices if choice.value == sheet.id]
         elif control.name == "disease":
-            control.choices = [choice for choice in control.choices if sheet.infection(choice.value)]
+            control.choices = [
+                replace(choice, label=infection.disease.name)
+                for choice in control.choices
+                if (infection := sheet.infection(choice.value))
+            ]

@@ -6,7 +6,7 @@ from msgspec import Struct
 from campaign.access import seats
 from campaign.eventstore import cache
 from campaign.models import Seat
-from campaign.projections import odds
+from campaign.projections import gm, odds
 from campaign.views import base, charts
 from campaign.views.buttons import Hidden, hidden
 from campaign.views.page import Page
@@ -15,15 +15,31 @@ from diseases import events
 from diseases.engine.game import Game
 from diseases.events import records
 from diseases.events.errors import Refusal
+from diseases.forecast.odds import Odds
+from diseases.values import durations
+from diseases.values.durations import DAY
+from diseases.values.percents import percents
+from diseases.values.text import upper_first
 
 USUAL_SPAN = "7 days"
 
 
-class Card(Struct, frozen=True, kw_only=True):
-    choice: odds.Choice
+class Day(Struct, frozen=True):
+    """The odds as they are shown, which total 100%."""
+
+    label: str
+    recovered: str
+    ill: str
+    dead: str
+
+
+class ProspectCard(Struct, frozen=True, kw_only=True):
+    label: str
     remark: str
+    span: str
+    days: list[Day]
     chart: charts.Chart | None
-    plan: tuple[Hidden, ...]  # What "Play this" posts.
+    plan: tuple[Hidden, ...]  # What "Play this" posts. Empty if it cannot be played.
 
 
 class Question(Struct, frozen=True):
@@ -44,25 +60,38 @@ def question(page: Page, game: Game) -> Question:
 def forecast(request: HttpRequest, seat: Seat, who: str) -> HttpResponse:
     game = cache.game_of(seat.campaign)
     sheet = game.sheet(base.known_character(game, who))
-    carer = request.GET.get("carer")
-    choices = []
+    prospects = []
     problem = ""
     try:
         span = records.read(events.Time, {"duration": request.GET.get("duration") or USUAL_SPAN}).duration
         if sheet.infections and sheet.stopped is None:
-            choices = odds.choices(game, who, span, base.known_character(game, carer) if carer else None)
+            prospects = odds.prospects(game, who, span, request.GET.get("carer") if game.system.has_carers else None)
     except Refusal as refusal:
-        problem = str(refusal)
-    cards = [_card(game, choice) for choice in choices]
-    return base.show(request, seat, "parts/forecast.html", cards=cards, problem=problem)
+        problem = upper_first(str(refusal).removeprefix("duration: "))
+    cards = [_card(game, prospect) for prospect in prospects]
+    return base.show(request, seat, "parts/forecast.html", cards=cards, problem=problem, paused=gm.plan(game))
 
 
-def _card(game: Game, choice: odds.Choice) -> Card:
-    rows = [{"dead": day.dead, "ill": day.ill, "recovered": day.recovered} for day in choice.days]
-    is_moot = choice.plan.strenuous and not game.system.counts_exertion
-    return Card(
-        choice=choice,
-        remark="Exertion changes nothing under these rules." if is_moot else "",
-        chart=charts.stack(rows, 1, ("0%", "50%", "100%"), "Now", str(choice.plan.duration)) if rows else None,
-        plan=hidden(**records.dump(choice.plan)),
+def _card(game: Game, prospect: odds.Prospect) -> ProspectCard:
+    plan = prospect.plan
+    span = plan.duration
+    times = [min(number * DAY, span.seconds) for number in range(len(prospect.days))]
+    rows = [{"dead": day.dead, "ill": day.ill, "recovered": day.recovered} for day in prospect.days]
+    remark = prospect.problem
+    if plan.strenuous and not game.system.counts_exertion:
+        remark = remark or "Exertion changes nothing under these rules."
+    carer = game.state.sheets.get(plan.carer or "")
+    is_playable = plan.carer is None or (carer is not None and carer.stopped is None)
+    return ProspectCard(
+        label=prospect.label,
+        remark=remark,
+        span=str(span),
+        days=list(map(_day, times, prospect.days)),
+        chart=charts.stack(times, rows, 1, ("0%", "50%", "100%"), "Now", str(span)) if rows else None,
+        plan=hidden(**records.dump(plan)) if is_playable else (),
     )
+
+
+def _day(after: int, chances: Odds) -> Day:
+    label = durations.words(after) if after else "Now"
+    return Day(label, *percents([chances.recovered, chances.ill, chances.dead]))

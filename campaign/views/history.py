@@ -1,17 +1,15 @@
 """The history page, and what is offered on it."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import get_args
 
 from django.http import HttpRequest, HttpResponse
 from msgspec import Struct
 
 from campaign.access import seats
-from campaign.eventstore import cache, chain
+from campaign.eventstore import cache
 from campaign.models import Seat
 from campaign.projections import history, history_csv
-from campaign.projections import recap as recaps
 from campaign.projections.filters import Filter
 from campaign.views import base, repair_buttons
 from campaign.views.buttons import Button
@@ -29,6 +27,7 @@ class Row(Struct, frozen=True):
 
 
 class History(Struct, frozen=True, kw_only=True):
+    head: int
     rows: list[Row]
     action: int | None  # If it lists only what came with this event.
     newest_url: str | None
@@ -41,12 +40,12 @@ def lines(page: Page, game: Game) -> History:
     # A link to one event starts the page there, even inside a folded action.
     at = base.number(page.query, "at")
     before = at + 1 if at else base.number(page.query, "before") or game.head + 1
-    first_result = partial(cache.cached(page.campaign).first_result, game)
-    found = history.page(game, first_result, wanted, before=before, size=PAGE_SIZE, unfold=at)
+    found = history.page(game, cache.hindsight_of(page.campaign), wanted, before=before, size=PAGE_SIZE, unfold=at)
     has_older = len(found) >= PAGE_SIZE and found[-1].seq > 1
     is_paged = any(name in page.query for name in ("action", "before", "at"))
     return History(
-        rows=[Row(line, repair_buttons.in_history(page, game, line)) for line in found],
+        head=game.head,
+        rows=[Row(line, repair_buttons.in_history(page, game, line.seq)) for line in found],
         action=wanted.action,
         newest_url=page.changed(action=None, before=None, at=None) if is_paged else None,
         older_url=page.changed(before=found[-1].seq, at=None) if has_older else None,
@@ -83,16 +82,5 @@ def _filter(query: Mapping[str, str]) -> Filter:
 @base.seated(seats.GMS)
 def as_csv(request: HttpRequest, seat: Seat) -> HttpResponse:
     wanted = _filter({name: request.GET.get(name, "") for name in request.GET})
-    text = history_csv.write(cache.game_of(seat.campaign), wanted)
+    text = history_csv.write(cache.game_of(seat.campaign), cache.hindsight_of(seat.campaign), wanted)
     return downloads.file(text, "text/csv", f"{seat.campaign.name} history", "csv")
-
-
-@base.seated(seats.GMS)
-def verify(request: HttpRequest, seat: Seat) -> HttpResponse:
-    fault = chain.first_fault(seat.campaign, chain.rows_of(seat.campaign))
-    return base.show(request, seat, "parts/proof.html", fault=fault)
-
-
-@base.seated(seats.GMS)
-def recap(request: HttpRequest, seat: Seat) -> HttpResponse:
-    return base.show(request, seat, "dialogs/recap.html", recap=recaps.recap(cache.game_of(seat.campaign)))

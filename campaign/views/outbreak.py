@@ -1,91 +1,105 @@
-"""The outbreak page, and the chain of infection behind one case."""
+"""The outbreak page: one disease among one group, as a curve and as a tree of cases."""
 
-from django.http import HttpRequest, HttpResponse
+from collections import Counter
+
 from msgspec import Struct
 
-from campaign.access import seats
-from campaign.eventstore import cache
-from campaign.models import Seat
-from campaign.projections import cases, curve, history
+from campaign.projections import cases, curve
 from campaign.projections.names import Names
-from campaign.views import base, cards, charts
-from campaign.views.buttons import Button
+from campaign.views import cards, case_list, charts
 from campaign.views.page import Page
+from campaign.views.table import PARTY
 from campaign.web.forms import Choice
 from diseases.engine.game import Game
-from diseases.rules.sheets import InfectionId
 from diseases.values import durations
 
-CASES_SHOWN = 300
+
+class Count(Struct, frozen=True):
+    condition: str
+    label: str
+    now: int
 
 
-class CaseRow(Struct, frozen=True, kw_only=True):
-    at: int
+class Curve(Struct, frozen=True, kw_only=True):
+    title: str
+    counts: list[Count]
+    samples: list[curve.Sample]
+    chart: charts.Chart
+    undecided: int  # How many of the incubating may yet throw it off, and so are not cases.
+
+
+class Elsewhere(Struct, frozen=True):
+    """A disease that the chosen group has had."""
+
     name: str
-    source: str
-    why: Button
+    url: str
 
 
 class Outbreak(Struct, frozen=True, kw_only=True):
     plan: cards.PlanBanner | None
     diseases: list[Choice]
     groups: list[Choice]
-    title: str
-    samples: list[curve.Sample]
-    chart: charts.Chart | None
-    cases: list[CaseRow]
-    all_cases: int
-
-
-class Carrier(Struct, frozen=True):
-    character: str
-    lines: list[history.Line]
+    curve: Curve | None
+    cases: case_list.CaseList | None
+    nothing_found: str
+    others: list[Elsewhere]
 
 
 def outbreak(page: Page, game: Game) -> Outbreak:
-    profiles = game.state.profiles
     names = Names(game)
+    profiles = game.state.profiles
     group = page.query.get("group")
-    people = [who for who, profile in profiles.items() if group in (None, profile.group)]
-    by_disease = {disease: found for disease in game.state.library if (found := cases.cases(game, disease, people))}
-    disease = page.query.get("disease") or max(by_disease, key=lambda one: len(by_disease[one]), default="")
-    found = by_disease.get(disease, [])
+    people = [who for who, profile in profiles.items() if group in (None, profile.group or PARTY)]
+    all_cases = cases.cases(game, profiles)
+    members = set(people)
+    own_cases = [case for case in all_cases if case.id.character in members]
+    here = _diseases(game, own_cases, people)
+    anywhere = _diseases(game, all_cases, list(profiles))
+    disease = page.query.get("disease") or next(iter(here or anywhere), "")
+    found = [case for case in own_cases if case.id.disease == disease]
     samples = curve.curve(game, disease, people)
-    groups = sorted({profile.group for profile in profiles.values()} - {""})
+    where = {None: "", PARTY: " in the party"}.get(group, f" in {group}")
     return Outbreak(
         plan=cards.plan_banner(page, game),
-        diseases=[Choice(one, names.disease(one), one == disease) for one in by_disease],
-        groups=[Choice(one, one, one == group) for one in groups],
-        title=f"{names.disease(disease)} among {len(people)}",
+        diseases=[
+            Choice(one, names.disease(one), one == disease) for one in dict.fromkeys([*anywhere, disease]) if one
+        ],
+        groups=_groups(game, group),
+        curve=_curve(names.disease(disease), len(people), samples, found) if samples else None,
+        cases=case_list.case_list(page, game, disease, found) if found else None,
+        nothing_found=f"Nobody{where} has caught {names.disease(disease) or 'anything'} yet.",
+        others=[Elsewhere(names.disease(one), page.changed(disease=one)) for one in here if one != disease],
+    )
+
+
+def _diseases(game: Game, found: list[cases.Case], people: list[str]) -> list[str]:
+    """The commonest first, then those that someone is only carrying."""
+    by_cases = [disease for disease, _count in Counter(case.id.disease for case in found).most_common()]
+    carried = [infection.disease.id for who in people for infection in game.state.sheets[who].infections]
+    return list(dict.fromkeys(by_cases + carried))
+
+
+def _groups(game: Game, chosen: str | None) -> list[Choice]:
+    names = {profile.group for profile in game.state.profiles.values()}
+    if chosen and chosen != PARTY:
+        names.add(chosen)
+    if names <= {""}:
+        return []
+    return [Choice(name or PARTY, name or "The party", (name or PARTY) == chosen) for name in sorted(names)]
+
+
+def _curve(name: str, people: int, samples: list[curve.Sample], found: list[cases.Case]) -> Curve:
+    latest = samples[-1]
+    shown = [one for one in curve.CONDITIONS if one != "otherwise" or any(sample.counts[one] for sample in samples)]
+    labels = {"dead": "dead of it", "otherwise": "dead of something else"}
+    rows = [{one: sample.counts[one] for one in shown} for sample in samples]
+    times = [sample.at for sample in samples]
+    start = durations.clock(times[0])
+    running = sum(case.ended_at is None for case in found)
+    return Curve(
+        title=f"{name} among {people:,}",
+        counts=[Count(one, labels.get(one, one), latest.counts[one]) for one in shown],
         samples=samples,
-        chart=_chart(samples, len(people)) if samples else None,
-        cases=[_row(page, game, case) for case in found[-CASES_SHOWN:]],
-        all_cases=len(found),
+        chart=charts.stack(times, rows, people, ["0", f"{people:,}"], start, durations.clock(latest.at)),
+        undecided=latest.counts["incubating"] + latest.counts["ill"] - running,
     )
-
-
-def _chart(samples: list[curve.Sample], people: int) -> charts.Chart:
-    start = durations.clock(samples[0].at)
-    end = durations.clock(samples[-1].at)
-    return charts.stack([sample.counts for sample in samples], people, ["0", str(people)], start, end)
-
-
-def _row(page: Page, game: Game, case: cases.Case) -> CaseRow:
-    infection = case.infection
-    why = page.url("why", character=infection.character, disease=infection.disease, origin=infection.origin)
-    return CaseRow(
-        at=case.at, name=game.name(infection.character), source=cases.source(game, case), why=Button("Why?", why)
-    )
-
-
-@base.seated(seats.GMS)
-def why(request: HttpRequest, seat: Seat) -> HttpResponse:
-    game = cache.game_of(seat.campaign, base.number(request.GET, "as_of") or None)
-    infection = InfectionId(
-        character=base.known_character(game, request.GET.get("character", "")),
-        disease=request.GET.get("disease", ""),
-        origin=base.number(request.GET, "origin") or 0,
-    )
-    links = cases.why(game, infection)
-    chain = [Carrier(link.character, [history.line(game, seq) for seq in link.seqs]) for link in links]
-    return base.show(request, seat, "dialogs/why.html", names=Names(game), infection=infection, chain=chain)

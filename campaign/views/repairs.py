@@ -10,6 +10,7 @@ from campaign.projections import history
 from campaign.views import base, confirming, correction_forms, repair_buttons
 from campaign.web import forms
 from diseases import events
+from diseases.engine import validation
 from diseases.events import records
 from diseases.events.errors import Invalid
 
@@ -35,10 +36,11 @@ def undo(request: HttpRequest, seat: Seat, seq: int, whole_action: bool = False)
 
 @base.seated(seats.GMS, base.BOTH)
 def roll_again(request: HttpRequest, seat: Seat, seq: int) -> HttpResponse:
-    base.game_with_event(seat, seq)
+    game = base.game_with_event(seat, seq)
     event = records.read(events.Undo, {"event": seq, "reason": _reason(request)})
     if response := confirming.confirmed(request, seat, event, lambda action: action.roll_again(seq, event.reason)):
         return response
+    validation.check_counts(game, seq)
     remark = "The server will roll it afresh. A preview rolls nothing, so this shows the story without the old roll."
     return _show(request, seat, RepairDialog(title="Roll again", seq=seq, remark=remark), event)
 

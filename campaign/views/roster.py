@@ -7,8 +7,9 @@ from campaign.access import seat_actions, seats
 from campaign.eventstore import cache
 from campaign.imports import roster, uploads
 from campaign.models import Seat
+from campaign.projections.names import Names
 from campaign.views import base
-from diseases.events.narration import other_fields
+from diseases.events.wording import other_fields
 
 ROWS_PREVIEWED = 200
 
@@ -27,5 +28,5 @@ def import_roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     if "confirm" in request.POST:
         seat_actions.act(seat, lambda action: action.play(*found.characters), base.request_id(request, seat))
         return base.done()
-    rows = [Row(one.name, other_fields(one, "name")) for one in found.characters[:ROWS_PREVIEWED]]
+    rows = [Row(one.name, other_fields(one, Names(game), "name")) for one in found.characters[:ROWS_PREVIEWED]]
     return base.show(request, seat, "parts/roster_preview.html", rows=rows, roster=found)

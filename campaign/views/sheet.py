@@ -114,16 +114,16 @@ def _offers(
     found = []
     for offer in player.offers(game, page.characters, patient.id, tried):
         label = f"{offer.title} {patient.name}"
-        posts = hidden(character=offer.character, carer=offer.carer)
+        fields = hidden(character=offer.character, carer=offer.carer)
         if offer.illness:
-            posts += hidden(disease=offer.illness.disease)
+            fields += hidden(disease=offer.illness.disease)
         if offer.illness and len(patient.infections) > 1:
             label += f" for {offer.illness.name}"
         if len(page.characters) > 1:
             label = f"{game.name(offer.carer)}: {label}"
         if offer.tried:
             label += " (tried)"
-        found.append(Button(label, page.url("declare", offer.type), posts, disabled=offer.tried))
+        found.append(Button(label, page.url("declare", offer.type), posts=True, fields=fields, disabled=offer.tried))
     return found
 
 

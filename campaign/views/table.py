@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from campaign.projections import gm, history
 from campaign.projections.open_checks import OpenCheck
+from campaign.projections.search import Search
 from campaign.views import base, buttons, cards, repair_buttons
 from campaign.views.buttons import Button
 from campaign.views.page import Page
@@ -16,7 +17,6 @@ from diseases import events
 from diseases.engine.game import Game
 from diseases.events import Place
 from diseases.rules.sheets import Sheet
-from diseases.values.text import unaccented
 
 CARDS_SHOWN = 24  # More would bury the party, and slow every push.
 CHECKS_SHOWN = 12
@@ -94,7 +94,7 @@ def _card(page: Page, game: Game, who: str) -> Card:
     character = gm.character(game, who)
     offered = buttons.by_character(page, character, Place.CHARACTER)
     if page.editable and not character.auto_roll:
-        offered.append(Button("Player’s link", page.url("invite-for", who), ()))
+        offered.append(Button("Player’s link", page.url("invite-for", who), posts=True))
     return Card(character, cards.illness_blocks(page, game, character, Place.ILLNESS), offered)
 
 
@@ -134,10 +134,10 @@ def _chosen(page: Page, game: Game) -> list[str]:
     """Those who match the search or filters, or else the party."""
     profiles = game.state.profiles
     sheets = game.state.sheets
-    words = unaccented(page.query.get("q", ""))
+    search = Search(page.query.get("q", ""))
     group = page.query.get("group")
     condition = page.query.get("condition")
-    if not (words or group or condition):
+    if not (search or group or condition):
         playing = [who for who in profiles if not sheets[who].retired]
         return [who for who in playing if not profiles[who].is_extra] or playing
     return [
@@ -145,14 +145,14 @@ def _chosen(page: Page, game: Game) -> list[str]:
         for who, profile in profiles.items()
         if group in (None, profile.group or PARTY)
         and condition in (None, _condition(sheets[who]))
-        and words in _searched_text(game, who)
+        and search.matches(_searched_text(game, who))
     ]
 
 
 def _searched_text(game: Game, who: str) -> str:
     profile = game.state.profiles[who]
     diseases = [infection.disease.name for infection in game.state.sheets[who].infections]
-    return unaccented(" ".join([profile.name, profile.group, *diseases]))
+    return " ".join([profile.name, profile.group, *diseases])
 
 
 # The latest events
@@ -173,13 +173,12 @@ def _latest(page: Page, game: Game) -> Iterator[LatestAction]:
 
 
 def _latest_action(page: Page, game: Game, action: range, *, is_last: bool) -> LatestAction:
-    first = history.leading(game, history.line(game, action[0]), action)
-    lines = [first] if first.folded else [first, *(history.line(game, seq) for seq in action[1:])]
+    first = history.leading(game, action)
+    lines = [first] if first.is_folded else [first, *(history.line(game, seq) for seq in action[1:])]
     told = []
     for line in lines:
         is_repairable = page.editable and line.type == "roll" and line.status == "applied"
-        told.append(Told(line, repair_buttons.for_roll(page, line.seq) if is_repairable else []))
+        told.append(Told(line, repair_buttons.for_roll(page, game, line.seq) if is_repairable else []))
     if not page.editable or game.log[first.seq].event.is_fixed:
         return LatestAction(told, None)
-    undo = repair_buttons.undo(page, game, first.seq, "Undo", whole_action=len(action) > 1, at_once=is_last)
-    return LatestAction(told, undo)
+    return LatestAction(told, repair_buttons.undo(page, game, action, "Undo", at_once=is_last))

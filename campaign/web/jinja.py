@@ -13,6 +13,7 @@ from jinja2.ext import Extension
 
 from campaign.web.addresses import url
 from diseases.values import durations, halves, text
+from diseases.values.percents import percent
 
 
 class Unindented(Extension):
@@ -48,13 +49,6 @@ def remembered(value: Hashable, macro: Callable[[Hashable], str]) -> str:
 def each(ids: Iterable[str], name_of: Callable[[str], str]) -> list[str]:
     """Jinja's own `map` takes only the name of a filter."""
     return [name_of(one) for one in ids]
-
-
-def percent(chance: float) -> str:
-    """Never rounds a risk down to nothing, or up to certainty."""
-    if 1e-12 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 
 
 def wall(at: str) -> str:

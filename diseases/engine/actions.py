@@ -63,10 +63,8 @@ class Action:
 
     def roll_again(self, seq: int, reason: str) -> None:
         """Take a roll back and have the server make it afresh."""
+        roll = validation.check_counts(self.game, seq)
         self.declare(events.Undo(event=seq, reason=reason))
-        roll = self.before.story.event(seq)
-        if not isinstance(roll, LoggedRoll):
-            raise Invalid(f"Event {seq} is not a roll.")
         faces = self._throw(CheckName.parse(roll.answers), roll)
         self._append([dataclasses.replace(roll, dice=faces, total=None, typed=None, reroll=None)], self.author)
         self._roll_for_server()
@@ -163,16 +161,10 @@ class Action:
         state = self.game.state
         if care := plans.next_care(system, journey.plan, state.sheets, set(self.game.care_tried())):
             return care
-        if not self._has_met() and (contacts := plans.meetings(system, journey.plan, state, self.chance)):
+        has_met = isinstance(self.game.last_planned(), events.Contact)
+        if not has_met and (contacts := plans.meetings(system, journey.plan, state, self.chance)):
             return contacts
         return [plans.next_stretch(system, journey, state.settings, state.clock)]
-
-    def _has_met(self) -> bool:
-        """Whether the plan has had its meetings for this step."""
-        for event in self.game.since_time_passed():
-            if isinstance(event, events.Contact | events.Plan):
-                return isinstance(event, events.Contact)
-        return False
 
     def _alarmed_since(self, before: Game) -> bool:
         """Whether a player's character has visibly fallen ill or worsened."""
@@ -180,6 +172,6 @@ class Action:
             if self.game.state.profiles[who].auto_roll:
                 continue
             added = len(course) - len(before.journal.courses.get(who, ()))
-            if any(change.alarming for change in islice(course, added)):
+            if any(outcome.alarming for outcome in islice(course, added)):
                 return True
         return False

@@ -9,13 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from diseases import events
-from diseases.engine.journal import Change, Journal
+from diseases.engine.journal import Journal
 from diseases.engine.log import Log, between
+from diseases.engine.outcomes import Outcome
 from diseases.engine.replay import Checkpoint, Replay
 from diseases.engine.state import State, first
 from diseases.engine.story import Story
 from diseases.rules import steps
-from diseases.rules.checks import Check, Result
+from diseases.rules.checks import Check, CheckName, Result
 from diseases.rules.scenes import Scene
 from diseases.rules.sheets import Sheet
 from diseases.rules.system import System
@@ -56,7 +57,7 @@ class Game(Struct, frozen=True, eq=False):
 
     def _replayed(self, story: Story, checkpoints: list[Checkpoint], start: Checkpoint) -> "Game":
         replay = Replay(self.system, story, start)
-        replay.queues.catch_up()
+        replay.dispatcher.catch_up()
         for place in story.places(after=start.position):
             if _time_for_checkpoint(replay, place - 1 - checkpoints[-1].position):
                 checkpoints.append(replay.checkpoint(place - 1))
@@ -159,13 +160,32 @@ class Game(Struct, frozen=True, eq=False):
                 return None if result.roll.reroll else result
         return None
 
-    def is_rerolled(self, seq: int) -> bool:
+    def replacement(self, seq: int) -> int | None:
+        """The later roll that counts for the same check in this one's place."""
         roll = self.log[seq].event
-        counting = self.story.roll_for(roll.answers, seq) if isinstance(roll, events.LoggedRoll) else None
-        if counting is None:
+        if not isinstance(roll, events.LoggedRoll):
+            return None
+        later = self.story.roll_for(roll.answers, seq)
+        result = self.result(later) if later else None
+        # If the check falls in an event that is newer than this roll, the two were never rivals.
+        return later if result and result.check.event < seq else None
+
+    def is_rerolled(self, seq: int) -> bool:
+        later = self.replacement(seq)
+        return later is not None and bool(getattr(self.log[later].event, "reroll", False))
+
+    def is_on_hold(self, seq: int) -> bool:
+        """Whether an unused roll was made further on in the story than its character has now got, and so may count."""
+        roll = self.log[seq].event
+        if not isinstance(roll, events.LoggedRoll) or self.status(seq) != "unused" or self.replacement(seq):
             return False
-        replacement = self.log[counting].event
-        return isinstance(replacement, events.Roll) and bool(replacement.reroll)
+        queue = self.state.queues.get(roll.patient)
+        made_in = self.scene_at(seq)
+        if queue is None or made_in is None or first(queue).order > made_in.order:
+            return False
+        # Its name holds the event that called for it or began its infection. With that undone it cannot count again.
+        occasion = CheckName.parse(roll.answers).occasion_event
+        return occasion is None or self.scene(occasion) is not None
 
     # Events
 
@@ -180,9 +200,22 @@ class Game(Struct, frozen=True, eq=False):
         meaning = self.tip.journal.meanings.get(seq)
         return meaning if isinstance(meaning, Result) else None
 
-    def changes(self, seq: int) -> list[Change]:
-        """What an event or roll did to anyone's health."""
-        return sorted(self.journal.changes.get(seq) or (), key=lambda change: (change.at, change.character))
+    def scene_at(self, seq: int) -> Scene | None:
+        """An event's own scene or, for one that has none, the last in the story that was logged before it."""
+        return self.scene(seq) or next(self._scenes_back_from(seq), None)
+
+    def scenes(self) -> Iterator[Scene]:
+        """The whole story, in order."""
+        for place in self.story.places(after=0):
+            yield from filter(None, map(self.scene, self.story.standing_at(place)))
+
+    def outcomes(self, seq: int) -> list[Outcome]:
+        """What an event or roll did that is worth a sentence."""
+        return sorted(self.journal.outcomes.get(seq) or (), key=lambda outcome: (outcome.at, outcome.character))
+
+    def course(self, who: str) -> list[Outcome]:
+        """All that has happened to a character, in story order."""
+        return list(self.journal.courses.get(who, ()))[::-1]
 
     def status(self, seq: int) -> Status:
         if seq in self.story.undone:
@@ -212,18 +245,22 @@ class Game(Struct, frozen=True, eq=False):
             return scene.start
         return next((earlier.end for earlier in self._scenes_back_from(seq)), 0)
 
-    def since_time_passed(self) -> list[events.Happening]:
-        """Everything declared since game time last passed, newest first."""
+    def care_tried(self) -> list[events.Care]:
+        """Since game time last passed."""
         found = []
         for scene in self._scenes_back_from(self.head):
             if isinstance(scene.event, events.Stretch):
                 break
-            found.append(scene.event)
+            if isinstance(scene.event, events.Care):
+                found.append(scene.event)
         return found
 
-    def care_tried(self) -> list[events.Care]:
-        """Since game time last passed."""
-        return [event for event in self.since_time_passed() if isinstance(event, events.Care)]
+    def last_planned(self) -> events.Happening | None:
+        """The last thing that a plan did, care aside."""
+        for scene in self._scenes_back_from(self.head):
+            if self.log.is_planned(scene.seq) and not isinstance(scene.event, events.Care | events.Continue):
+                return scene.event
+        return None
 
     def _scenes_back_from(self, seq: int) -> Iterator[Scene]:
         happenings = self.log.happenings

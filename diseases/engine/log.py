@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from diseases.events import Event, Happening, LoggedRoll, Note, Repair, Undo
+from diseases.events import Continue, Event, Happening, LoggedRoll, Note, Plan, Repair, Undo
 
 K = TypeVar("K")
 SERVER = "Plaguebook"  # The author of what the server does by itself.
@@ -115,6 +115,10 @@ class Log:
         first = self[seq].action
         last = bisect_right(self.entries, first, lo=seq, hi=head, key=lambda entry: entry.action)
         return range(first, last + 1)
+
+    def is_planned(self, seq: int) -> bool:
+        """Whether the event is a plan's doing, and not something that the GM did by hand."""
+        return isinstance(self[self[seq].action].event, Plan | Continue)
 
     def undo_chain(self, seq: int) -> UndoChain:
         """For an event that is no undo, the chain is empty and ends at itself."""

@@ -7,8 +7,8 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from diseases import events
+from diseases.engine.dispatcher import Dispatcher
 from diseases.engine.journal import Journal
-from diseases.engine.queues import Queues
 from diseases.engine.state import Journey, State
 from diseases.engine.story import Story
 from diseases.engine.walker import Walker
@@ -36,7 +36,7 @@ class Replay:
         self.story = story
         self.journal = start.journal.copy()
         self.walker = Walker(system, story, self.journal, start.read)
-        self.queues = Queues(state, self.walker)
+        self.dispatcher = Dispatcher(state, self.walker)
         self.revision = state.revision
         self.settings = state.settings
         self.clock = state.clock
@@ -55,10 +55,10 @@ class Replay:
             journey=self.journey,
             library=self.library,
             profiles=self.profiles,
-            sheets=self.queues.sheets,
-            queues=self.queues.waiting,
-            stops=self.queues.stops,
-            revealed=self.queues.revealed,
+            sheets=self.dispatcher.sheets,
+            queues=self.dispatcher.queues,
+            stops=self.dispatcher.stops,
+            revealed=self.dispatcher.revealed,
         )
         return Checkpoint(state, self.journal, position, max(position, self.walker.read))
 
@@ -85,7 +85,7 @@ class Replay:
             case events.Character():
                 return self._add_character(event)
             case events.Disease():
-                self.library = {**self.library, event.id: event}
+                self._write_disease(event)
             case events.PlanControl():
                 return self._control_plan(scene, event)
             case events.SettingsChange():
@@ -99,12 +99,11 @@ class Replay:
 
     def _pass_time(self, scene: Scene) -> None:
         self.clock = scene.end
-        log = self.story.log
         # Time that the GM passes by hand does not use a paused plan up.
-        if self.journey and isinstance(log[log[scene.seq].action].event, events.Plan | events.Continue):
+        if self.journey and self.story.log.is_planned(scene.seq):
             journey = replace(self.journey, done=self.journey.done + scene.end - scene.start)
             self.journey = journey if journey.left > 0 else None
-        self.queues.pass_time(scene)
+        self.dispatcher.pass_time(scene)
 
     def _deliver(self, scene: Scene) -> bool:
         event = scene.event
@@ -114,15 +113,20 @@ class Replay:
         if isinstance(event, events.Care) and len(scene.cast) < len(event.names()):
             return False
         if isinstance(event, events.Reveal):
-            self.queues.show_early(event)
-        self.queues.deliver(scene)
+            self.dispatcher.show_early(event)
+        self.dispatcher.deliver(scene)
         return True
+
+    def _write_disease(self, disease: events.Disease) -> None:
+        if self.library.get(disease.id, disease).name != disease.name:
+            self.journal.renamed |= {disease.id}
+        self.library = {**self.library, disease.id: disease}
 
     def _add_character(self, event: events.Character) -> bool:
         if event.id in self.profiles:
             return False
         self.profiles = {**self.profiles, event.id: Profile(event.name, event.group, event.auto_roll)}
-        self.queues.sheets[event.id] = steps.write_traits(self.system.sheet_class(id=event.id), event)
+        self.dispatcher.sheets[event.id] = steps.write_traits(self.system.sheet_class(id=event.id), event)
         return True
 
     def _change_character(self, scene: Scene, event: events.CharacterChange) -> bool:

@@ -30,6 +30,24 @@ class Story(Struct, frozen=True):
         """An event as it now reads."""
         return self.corrected.get(seq) or self.log.entries[seq - 1].event
 
+    def event_before(self, seq: int, repair: int) -> Event:
+        """An event as it read just before a later one was logged."""
+        remarks = self.log.remarks.get(seq, ())
+        if any(one < repair and isinstance(self.log[one].event, Correction) for one in remarks):
+            return self.at(repair - 1).event(seq)
+        return self.log[seq].event
+
+    def holds(self, seq: int) -> bool:
+        """Whether an undo stands and still has its way: no later repair has turned any link of its chain round."""
+        should_stand = True
+        while (seq not in self.undone) == should_stand:
+            event = self.log[seq].event
+            if not isinstance(event, Undo):
+                return True
+            seq = event.event
+            should_stand = not should_stand
+        return False
+
     def places(self, after: int) -> list[int]:
         """The seqs at which something stands in the story, even if only an event that was put in before."""
         return between(self.log.happenings, after, self.head)

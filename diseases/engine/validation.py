@@ -79,6 +79,19 @@ def check_roll(game: Game, roll: events.Roll, check: CheckName) -> None:
     check.check_faces(roll)
 
 
+def check_counts(game: Game, seq: int) -> events.LoggedRoll:
+    """Only a roll that counts can be rolled again. A new one for any other would replace the one that does."""
+    _check_logged("event", seq, game.head)
+    roll = game.story.event(seq)
+    if not isinstance(roll, events.LoggedRoll):
+        raise Invalid(f"Event {seq} is not a roll.")
+    if replacement := game.replacement(seq):
+        raise Pointless(f"Roll #{seq} no longer counts, since #{replacement} has replaced it. Roll that one again.")
+    if game.status(seq) != "applied":
+        raise Pointless(f"Roll #{seq} does not count as the story stands, so there is nothing to roll again.")
+    return roll
+
+
 def _check_logged(field: str, seq: int, head: int) -> None:
     if seq > head:
         raise Invalid(f"{field}: there is no event {seq}.")

@@ -4,6 +4,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from diseases.engine import outcomes
 from diseases.engine.journal import Journal
 from diseases.engine.state import Stop
 from diseases.engine.story import Story
@@ -46,18 +47,25 @@ class Walker:
                 journal.times_asked = times_asked  # The whole step will be run again.
                 return Stop(missing.check, progress, self._seen_rolls)
             if after.finished:
+                self.finish(scene, after.sheet)
                 return after.sheet
-            self._record(scene, progress.sheet, after)
+            self._record(scene, progress, after)
             progress = after
 
-    def _record(self, scene: Scene, before: Sheet, after: Progress) -> None:
+    def finish(self, scene: Scene, sheet: Sheet) -> None:
+        """A character has got to the end of a scene."""
+        if sheet.immunities:
+            self.journal.record(outcomes.lapsed_immunities(scene, self.journal.next_step(sheet.id), sheet))
+
+    def _record(self, scene: Scene, before: Progress, after: Progress) -> None:
         journal = self.journal
+        who = after.sheet.id
         if self._seen_rolls:
-            journal.seen_rolls[before.id] = journal.seen_rolls.get(before.id, 0) + self._seen_rolls
+            journal.seen_rolls[who] = journal.seen_rolls.get(who, 0) + self._seen_rolls
         if after.unused:
             journal.mark_unused(scene)
-        elif after.sheet is not before:
-            journal.record(self._cause, before, after.sheet, after.now)
+        else:
+            journal.record(outcomes.of_step(self.system, scene, self._cause, journal.next_step(who), before, after))
 
     def _answer(self, check: Check) -> Verdict:
         check = self._numbered(check)

@@ -7,7 +7,7 @@ of its own, by subclassing these.
 from diseases.events.base import Event, Gathering, Happening, Personal, Visibility
 from diseases.events.care import Care, CarerTreatment, Diagnosis, Treatment
 from diseases.events.characters import Character, CharacterChange, Trait
-from diseases.events.dialogs import Button, Dialog, Place
+from diseases.events.dialogs import Dialog, Opener, Place
 from diseases.events.narration import Narrator, PlayerNarrator
 from diseases.events.notes import GameNight, Note
 from diseases.events.play import SECRET_HINT, Contact, Cure, Exposure, Reveal, Ruling
@@ -19,7 +19,6 @@ from diseases.events.time import Continue, Halt, Plan, PlanControl, Rest, Stretc
 __all__ = [
     "RULES_REVISION",
     "SECRET_HINT",
-    "Button",
     "Campaign",
     "Care",
     "CarerTreatment",
@@ -41,6 +40,7 @@ __all__ = [
     "LoggedRoll",
     "Narrator",
     "Note",
+    "Opener",
     "Personal",
     "Place",
     "Plan",

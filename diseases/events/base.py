@@ -6,8 +6,9 @@ from typing import ClassVar
 from pydantic import Field
 
 from diseases.events.dialogs import Dialog
-from diseases.events.narration import Narrator, PlayerNarrator, aside
-from diseases.values.fields import CharacterId, Characters, Id, Name, Seq, schema
+from diseases.events.narration import Narrator, PlayerNarrator
+from diseases.events.wording import aside
+from diseases.values.fields import CharacterId, Characters, Id, Name, Seq, schema, worded
 from diseases.values.text import slug
 
 
@@ -54,7 +55,7 @@ class Event:
 
     def sentence(self, narrator: Narrator) -> str:
         """How it reads in the GM's history, secrets included."""
-        return self._headline(narrator.characters(self.subjects())) + aside(self)
+        return self._headline(narrator.characters(self.subjects())) + aside(self, narrator)
 
     def sentence_for_players(self, narrator: PlayerNarrator) -> str:
         """How it reads to a player who may know of it. By default it gives none of its fields away."""
@@ -99,7 +100,7 @@ class Personal(Happening):
 class Gathering(Happening):
     """Something that happens to several characters."""
 
-    characters: Characters = Field(title="Who")
+    characters: Characters = Field(title="Who", json_schema_extra=worded("characters"))
 
     def names(self) -> tuple[str, ...]:
         return self.characters

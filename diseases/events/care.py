@@ -6,8 +6,9 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from diseases.events.base import Personal, Visibility
-from diseases.events.dialogs import Button, Dialog, Place
-from diseases.events.narration import Narrator, PlayerNarrator, aside
+from diseases.events.dialogs import Dialog, Opener, Place
+from diseases.events.narration import Narrator, PlayerNarrator
+from diseases.events.wording import aside
 from diseases.values.fields import CharacterId, DiseaseId, schema
 
 
@@ -35,7 +36,7 @@ class Diagnosis(Care):
     type: Literal["diagnosis"] = "diagnosis"
     carer: CharacterId = Field()
 
-    dialog: ClassVar[Dialog] = Dialog("Diagnose", "Diagnose", buttons=(Button("Diagnose", Place.CHARACTER, only=None),))
+    dialog: ClassVar[Dialog] = Dialog("Diagnose", "Diagnose", buttons=(Opener("Diagnose", Place.CHARACTER, only=None),))
 
     def sentence(self, narrator: Narrator) -> str:
         return f"{narrator.character(self.carer)} examines {narrator.character(self.character)}"
@@ -50,13 +51,13 @@ class Treatment(Personal):
 
     type: Literal["treatment"] = "treatment"
 
-    dialog: ClassVar[Dialog] = Dialog("Treat", "Treat", buttons=(Button("Treat", Place.ILLNESS),))
+    dialog: ClassVar[Dialog] = Dialog("Treat", "Treat", buttons=(Opener("Treat", Place.ILLNESS),))
 
     def visibility(self) -> Visibility:
         return Visibility.SUBJECTS
 
     def sentence(self, narrator: Narrator) -> str:
-        return self._who_is_treated(narrator) + aside(self)
+        return self._who_is_treated(narrator) + aside(self, narrator)
 
     def sentence_for_players(self, narrator: PlayerNarrator) -> str:
         return self._who_is_treated(narrator)
@@ -73,7 +74,7 @@ class CarerTreatment(Treatment, Care):
 
     def sentence(self, narrator: Narrator) -> str:
         text = f"{self._who_is_treated(narrator)} for {narrator.disease(self.disease)}"
-        return text + aside(self, "carer", "disease")
+        return text + aside(self, narrator, "carer", "disease")
 
     def _who_is_treated(self, narrator: Narrator) -> str:
         if self.carer is None:

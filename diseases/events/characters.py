@@ -9,8 +9,9 @@ from pydantic.fields import FieldInfo
 from diseases.events import records
 from diseases.events.base import Happening, Named, Visibility
 from diseases.events.dialogs import Dialog
-from diseases.events.narration import Narrator, PlayerNarrator, aside, values
-from diseases.values.fields import MOST_DISEASES, CharacterId, DiseaseId, Label, schema
+from diseases.events.narration import Narrator, PlayerNarrator
+from diseases.events.wording import aside, values
+from diseases.values.fields import MOST_DISEASES, CharacterId, DiseaseId, Label, schema, worded
 
 _NOT_TRAITS = frozenset({"type", "before", "id", "character"})
 
@@ -41,7 +42,7 @@ class Character(Named, Trait):
         default=False, title="The server rolls for them", description="For villagers and absent players."
     )
     immune: Annotated[tuple[DiseaseId, ...], Field(max_length=MOST_DISEASES)] = Field(
-        default=(), title="Immune by nature"
+        default=(), title="Immune by nature", json_schema_extra=worded(when_empty="nothing")
     )
 
     dialog: ClassVar[Dialog] = Dialog("Add a character", "Add")
@@ -50,7 +51,7 @@ class Character(Named, Trait):
         return (self.id,)
 
     def sentence(self, narrator: Narrator) -> str:
-        return f"{self.name} joins the story{aside(self, 'name')}"
+        return f"{self.name} joins the story{aside(self, narrator, 'name')}"
 
 
 @schema
@@ -76,7 +77,7 @@ class CharacterChange(Trait):
             return f"{who} is brought back to life" if self.alive else f"{who} is recorded as dead"
         if changed.keys() == {"retired"}:
             return f"{who} retires from play" if self.retired else f"{who} returns to play"
-        return f"{who}’s sheet changes: {values(changed)}"
+        return f"{who}’s sheet changes: {values(type(self), changed, narrator)}"
 
 
 def change_schema(character: type[Character]) -> type[CharacterChange]:
@@ -87,6 +88,12 @@ def change_schema(character: type[Character]) -> type[CharacterChange]:
     for name, info in infos.items():
         if name not in _NOT_TRAITS:
             annotations[name] = info.rebuild_annotation() | None
-            defaults[name] = Field(default=None, title=info.title, description=info.description, examples=info.examples)
+            defaults[name] = Field(
+                default=None,
+                title=info.title,
+                description=info.description,
+                examples=info.examples,
+                json_schema_extra=info.json_schema_extra,
+            )
     namespace = {"__annotations__": annotations, "__module__": character.__module__, **defaults}
     return schema(type(f"{character.__name__}Change", (CharacterChange,), namespace))

@@ -17,7 +17,9 @@ class Place(Enum):
     ILLNESS_PAGE = auto()
 
 
-class Button(Struct, frozen=True):
+class Opener(Struct, frozen=True):
+    """A button that opens a dialog."""
+
     label: str
     place: Place
     # For which characters, or which illnesses, it is offered.
@@ -29,5 +31,5 @@ class Dialog(Struct, frozen=True):
     title: str
     submit: str  # The label of the button that sends it.
     hint: str = ""
-    buttons: tuple[Button, ...] = ()  # Those that open it.
+    buttons: tuple[Opener, ...] = ()
     suggested: Mapping[str, object] = {}  # Values that it starts with, where the schema's defaults would not do.

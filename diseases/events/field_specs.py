@@ -14,6 +14,8 @@ Kind = Literal[
     "prose",
     "number",
     "half",
+    "dice",
+    "game-time",
     "faces",
     "list",
     "flag",  # Yes or no.
@@ -29,7 +31,7 @@ Kind = Literal[
     "rows",  # A list of such records.
     "json",
 ]
-_FORMATS = ("prose", "half", "character", "disease", "faces", "stage")
+_FORMATS = ("prose", "half", "dice", "game-time", "character", "disease", "faces", "stage")
 _LISTS: dict[Kind, Kind] = {"character": "characters", "disease": "diseases", "group": "rows"}
 # These read best below the rest, in this order.
 _LAST: dict[Kind, int] = {"flag": 1, "diseases": 2, "rows": 3}
@@ -46,6 +48,8 @@ class FieldSpec(Struct, frozen=True, kw_only=True):
     name: str
     kind: Kind
     label: str
+    said_as: str  # In a sentence, if not as its label.
+    when_empty: str
     hint: str
     example: str
     required: bool
@@ -94,6 +98,8 @@ def _spec(name: str, node: Json, required: bool, definitions: Json) -> FieldSpec
         name=name,
         kind=kind,
         label=_label(name, node.get("title")),
+        said_as=node.get("x-said-as", ""),
+        when_empty=node.get("x-when-empty", ""),
         hint=node.get("description", ""),
         example=next((one for one in examples if isinstance(one, str)), ""),
         required=required or (kind == "choice" and not node.get("optional")),

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from diseases.events.base import Happening, Visibility
-from diseases.events.dialogs import Button, Dialog, Place
+from diseases.events.dialogs import Dialog, Opener, Place
 from diseases.events.narration import Narrator, PlayerNarrator
 from diseases.values.fields import Line, Prose, Seq, schema
 
@@ -17,7 +17,7 @@ class Note(Happening):
     public: bool = Field(default=False, title="Players can read it")
     event: Seq | None = Field(default=None, description="The event that this note is about.")
 
-    dialog: ClassVar[Dialog] = Dialog("Write a note", "Save note", buttons=(Button("Note", Place.TOOLBAR),))
+    dialog: ClassVar[Dialog] = Dialog("Write a note", "Save note", buttons=(Opener("Note", Place.TOOLBAR),))
     is_unsaid_by_undo: ClassVar[bool] = True
 
     def visibility(self) -> Visibility:
@@ -43,7 +43,7 @@ class GameNight(Happening):
         "Start a game night",
         "Start",
         hint="Marks the start of an evening's play.",
-        buttons=(Button("New game night", Place.TOOLBAR),),
+        buttons=(Opener("New game night", Place.TOOLBAR),),
     )
 
     def visibility(self) -> Visibility:

@@ -6,8 +6,9 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from diseases.events.base import Gathering, Personal, Visibility
-from diseases.events.dialogs import Button, Dialog, Place
-from diseases.events.narration import Narrator, PlayerNarrator, aside
+from diseases.events.dialogs import Dialog, Opener, Place
+from diseases.events.narration import Narrator, PlayerNarrator
+from diseases.events.wording import aside
 from diseases.values.fields import MOST_STAGES, DiseaseId, Line, schema
 
 SECRET_HINT = "Players see nothing until symptoms show."
@@ -23,7 +24,7 @@ class Exposure(Gathering):
     dialog: ClassVar[Dialog] = Dialog(
         "Expose to a disease",
         "Expose",
-        buttons=(Button("Expose", Place.TOOLBAR, primary=True), Button("Expose", Place.CHARACTER)),
+        buttons=(Opener("Expose", Place.TOOLBAR, primary=True), Opener("Expose", Place.CHARACTER)),
     )
     is_unsaid_by_undo: ClassVar[bool] = True
 
@@ -31,7 +32,7 @@ class Exposure(Gathering):
         return Visibility.NOBODY if self.secret else Visibility.SUBJECTS
 
     def sentence(self, narrator: Narrator) -> str:
-        return self._sentence_about(self.characters, narrator) + aside(self, "disease", "source", "secret")
+        return self._sentence_about(self.characters, narrator) + aside(self, narrator, "disease", "source", "secret")
 
     def sentence_for_players(self, narrator: PlayerNarrator) -> str:
         return self._sentence_about(narrator.own(self.characters), narrator)
@@ -54,7 +55,7 @@ class Contact(Gathering):
         "Contact",
         "Make contact",
         hint="Each member is exposed to whatever the others carry.",
-        buttons=(Button("Contact", Place.TOOLBAR),),
+        buttons=(Opener("Contact", Place.TOOLBAR),),
     )
 
     def visibility(self) -> Visibility:
@@ -87,7 +88,7 @@ class Cure(Fiat):
         "Cure",
         "Cure",
         hint="The GM's fiat or a spell: the disease ends, as a recovery.",
-        buttons=(Button("Cure", Place.ILLNESS),),
+        buttons=(Opener("Cure", Place.ILLNESS),),
     )
     needs: ClassVar[str] = "A cure needs a living character who has that disease."
 
@@ -106,7 +107,7 @@ class Reveal(Fiat):
         "Reveal to the players",
         "Reveal",
         hint="The players learn what the illness is.",
-        buttons=(Button("Reveal", Place.ILLNESS, only="unnamed"),),
+        buttons=(Opener("Reveal", Place.ILLNESS, only="unnamed"),),
     )
     needs: ClassVar[str] = "That character does not have that disease."
 
@@ -128,7 +129,7 @@ class Ruling(Fiat):
         "GM’s ruling",
         "Rule",
         hint="What the table has already played: a character has this disease, at this stage.",
-        buttons=(Button("Ruling", Place.CHARACTER_PAGE), Button("Set the stage", Place.ILLNESS_PAGE)),
+        buttons=(Opener("Ruling", Place.CHARACTER_PAGE), Opener("Set the stage", Place.ILLNESS_PAGE)),
     )
     needs: ClassVar[str] = "A ruling needs a living character, and a stage or value that their disease can have."
 
@@ -140,4 +141,4 @@ class Ruling(Fiat):
         text = f"The GM rules on {narrator.character(self.character)}"
         if self.disease and self.stage:
             text += f": {narrator.disease(self.disease)}, {narrator.stage(self.stage).lower()}"
-        return text + aside(self, "disease", "stage", "reason")
+        return text + aside(self, narrator, "disease", "stage", "reason")

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from diseases.events.base import Event
 from diseases.values.dice import MOST_DICE, MOST_SIDES, Edge
-from diseases.values.fields import Half, Line, schema
+from diseases.values.fields import Half, Line, schema, worded
 
 Face = Annotated[int, Field(ge=0, le=MOST_SIDES)]  # Whether it is on the die is for its check to say.
 Faces = Annotated[tuple[Face, ...], Field(min_length=1, max_length=MOST_DICE, json_schema_extra={"format": "faces"})]
@@ -21,9 +21,9 @@ class Roll(Event):
     # Plain defaults, unlike other events', since msgspec reads this class too.
     dice: Annotated[Faces | None, Field(description="Each face that came up.")] = None
     total: Annotated[Half | None, Field(description="If your table rolls its own way: what your dice came to.")] = None
-    edge: Annotated[Edge | None, Field(title="Roll two d20, with")] = None
+    edge: Annotated[Edge | None, Field(title="Roll two d20, with", json_schema_extra=worded("edge"))] = None
     bonus: Annotated[Half | None, Field(title="Bonus or penalty")] = None
-    note: Annotated[Line | None, Field(title="What for")] = None
+    note: Annotated[Line | None, Field(title="What for", json_schema_extra=worded("note"))] = None
     reroll: Annotated[bool | None, Field(description="Replaces the roller's latest roll, by house rule.")] = None
 
     def __post_init__(self) -> None:
@@ -50,6 +50,13 @@ class LoggedRoll(Roll):
     @property
     def patient(self) -> str:
         return self.answers.partition("/")[0]
+
+    @property
+    def disease(self) -> str:
+        return self.answers.split("/")[1]
+
+    def main_disease(self) -> None:
+        return None  # It names a check, whose disease need no longer be in the story.
 
     def subjects(self) -> tuple[str, ...]:
         return (self.roller, self.patient)

@@ -5,7 +5,8 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import AfterValidator, Field
 
 from diseases.events.base import Happening, Named
-from diseases.events.narration import Narrator, aside, values
+from diseases.events.narration import Narrator
+from diseases.events.wording import values
 from diseases.values.fields import Id, ImmunityTerm, Line, Prose, schema
 
 # Raise this for any change that would make an old log replay differently. See docs/architecture.md.
@@ -33,6 +34,10 @@ class Settings:
     )
 
 
+def _house_rules(changes: dict[str, object], narrator: Narrator) -> str:
+    return values(narrator.settings_schema(), changes, narrator)
+
+
 @schema
 class Campaign(Happening):
     """The first event of every log."""
@@ -45,7 +50,8 @@ class Campaign(Happening):
     is_fixed: ClassVar[bool] = True
 
     def sentence(self, narrator: Narrator) -> str:
-        return f"The campaign begins, playing {narrator.rules()}{aside(self, 'rules', 'revision')}"
+        text = f"The campaign begins, playing {narrator.rules()}"
+        return f"{text} ({_house_rules(self.settings, narrator)})" if self.settings else text
 
 
 @schema
@@ -69,7 +75,7 @@ class SettingsChange(Happening):
     changes: Annotated[dict[str, object], Field(min_length=1)]
 
     def sentence(self, narrator: Narrator) -> str:
-        return f"House rules change: {values(self.changes)}"
+        return f"House rules change: {_house_rules(self.changes, narrator)}"
 
 
 @schema

@@ -6,9 +6,9 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from diseases.events.base import Happening, Visibility
-from diseases.events.dialogs import Button, Dialog, Place
+from diseases.events.dialogs import Dialog, Opener, Place
 from diseases.events.narration import Narrator, PlayerNarrator
-from diseases.values.fields import AnyCharacters, CharacterId, Characters, Jump, schema
+from diseases.values.fields import AnyCharacters, CharacterId, Characters, Jump, schema, worded
 
 PlanKind = Literal["wait", "travel", "bed", "outbreak"]
 _PLAN_NOUNS = {"wait": "waiting", "travel": "travel", "bed": "bed rest", "outbreak": "outbreak"}
@@ -51,9 +51,14 @@ class Time(Stretch):
 @schema
 class Rest(Stretch):
     type: Literal["rest"] = "rest"
-    characters: Characters | None = Field(default=None, title="Who rests", description="Everyone, unless you choose.")
+    characters: Characters | None = Field(
+        default=None,
+        title="Who rests",
+        description="Everyone, unless you choose.",
+        json_schema_extra=worded(when_empty="everyone"),
+    )
 
-    dialog: ClassVar[Dialog] = Dialog("Rest", "Rest", buttons=(Button("Rest", Place.TOOLBAR),))
+    dialog: ClassVar[Dialog] = Dialog("Rest", "Rest", buttons=(Opener("Rest", Place.TOOLBAR),))
 
     def names(self) -> tuple[str, ...]:
         return self.characters or ()
@@ -86,7 +91,7 @@ class Plan(PlanControl):
     strenuous: AnyCharacters = Field(default=(), title="Who exerts themselves")
     meetings: Annotated[int, Field(ge=1, le=20)] = Field(default=3, title="People each one meets a day")
 
-    dialog: ClassVar[Dialog] = Dialog("Pass time", "Pass time", buttons=(Button("Pass time", Place.TOOLBAR),))
+    dialog: ClassVar[Dialog] = Dialog("Pass time", "Pass time", buttons=(Opener("Pass time", Place.TOOLBAR),))
 
     def __post_init__(self) -> None:
         if self.kind in ("bed", "outbreak") and not self.characters:

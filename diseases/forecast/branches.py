@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from diseases.rules import steps
-from diseases.rules.checks import Check, Outcome, Verdict
+from diseases.rules.checks import Check, Likelihood, Verdict
 from diseases.rules.scenes import Scene
 from diseases.rules.sheets import Sheet
 from diseases.rules.steps import Progress
 from diseases.rules.system import System
 
-Script = tuple[Outcome, ...]  # How a step's first few checks are to go.
+Script = tuple[Likelihood, ...]  # How a step's first few checks are to go.
 
 
 class Branch(Struct, frozen=True, gc=False):
@@ -43,7 +43,7 @@ class _Run:
 
     def answer(self, check: Check) -> Verdict:
         if self.asked == len(self.script):
-            first, *others = check.outcomes()
+            first, *others = check.likelihoods()
             self.further += [(*self.script, other) for other in others]
             self.script += (first,)
         outcome = self.script[self.asked]

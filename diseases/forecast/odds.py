@@ -1,7 +1,7 @@
 """How one character's illness could go: the real rules, run over every outcome, merging equal sheets."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -52,7 +52,15 @@ class TooMuchWork(Invalid):
 class Forecast:
     """Every way in which things could go on from a state, with its probability."""
 
-    def __init__(self, system: System, state: State, patient: Sheet, carer: Sheet | None = None) -> None:
+    def __init__(
+        self,
+        system: System,
+        state: State,
+        patient: Sheet,
+        carer: Sheet | None = None,
+        tried: Iterable[events.Care] = (),
+    ) -> None:
+        """`tried` is the care that has been given since time last passed, and so is not given again."""
         if carer and carer.id == patient.id:
             carer = None
         self.system = system
@@ -62,7 +70,7 @@ class Forecast:
         self.everyone = [patient.id, carer.id] if carer else [patient.id]
         self.work = 0
         # A way is dropped from here once nothing more can happen to the patient.
-        self.rooms: Mapping[Sickroom, float] = {Sickroom(patient, carer): 1.0}
+        self.rooms: Mapping[Sickroom, float] = {Sickroom(patient, carer, frozenset(tried)): 1.0}
         # An ending that does not last, as when someone well falls ill, is taken back by a negative chance.
         self.endings: dict[Ending, float] = defaultdict(float)
         self._count_ending(patient, self.clock, 1.0)

@@ -1,5 +1,6 @@
 """A die roll that the rules call for, and what a roll meant."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable
 from functools import lru_cache
@@ -32,7 +33,7 @@ class Term(Struct, frozen=True, gc=False):
     value: float
 
 
-class Outcome(Struct, frozen=True, gc=False):
+class Likelihood(Struct, frozen=True, gc=False):
     verdict: Verdict
     chance: float
 
@@ -85,17 +86,19 @@ class Check(Struct, frozen=True, gc=False):
     def hidden(self) -> bool:
         return self.kind.gm_only or (self.about is not None and not (self.about.named or self.about.seen))
 
-    def outcomes(self) -> tuple[Outcome, ...]:
+    def likelihoods(self) -> tuple[Likelihood, ...]:
         """Each distinct verdict with its probability, from the lowest roll up."""
-        return _outcomes(self.dice, self.edge, self.modifier, self.judge, self.target)
+        return _likelihoods(self.dice, self.edge, self.modifier, self.judge, self.target)
 
 
 @lru_cache(8192)
-def _outcomes(thrown: Dice, edge: Edge | None, modifier: float, judge: Judge, target: Hashable) -> tuple[Outcome, ...]:
+def _likelihoods(
+    thrown: Dice, edge: Edge | None, modifier: float, judge: Judge, target: Hashable
+) -> tuple[Likelihood, ...]:
     found: dict[Verdict, float] = defaultdict(float)
     for faces, chance in dice.chances(thrown.count, thrown.sides, edge).items():
         found[judge(faces + thrown.constant + modifier, faces, target)] += chance
-    return tuple(Outcome(verdict, chance) for verdict, chance in found.items())
+    return tuple(Likelihood(verdict, chance) for verdict, chance in found.items())
 
 
 class CheckName(Struct, frozen=True, gc=False):
@@ -106,14 +109,21 @@ class CheckName(Struct, frozen=True, gc=False):
     kind: str
     dice: Dice
     edge: Edge | None
+    occasion: str
 
     @classmethod
     def parse(cls, name: str) -> "CheckName":
-        character, disease, kind, thrown, _occasion = name.split("/")
+        character, disease, kind, thrown, occasion = name.split("/")
         spelt, _, edge = thrown.partition(":")
         if edge not in _EDGES:
             raise ValueError(f"“{edge}” is not an edge")
-        return cls(character, disease, kind, dice.parse(spelt), _EDGES[edge])
+        return cls(character, disease, kind, dice.parse(spelt), _EDGES[edge], occasion)
+
+    @property
+    def occasion_event(self) -> int | None:
+        """The seq with which the occasion starts, as it does unless a system makes its own of something else."""
+        found = re.match("[0-9]{1,10}", self.occasion)
+        return int(found[0]) if found else None
 
     def edge_with(self, roll: Roll) -> Edge | None:
         """A roll's own edge is one more source."""

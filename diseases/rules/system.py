@@ -43,8 +43,9 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
     own_events: ClassVar[Sequence[type[events.Event]]]
     check_kinds: ClassVar[Sequence[CheckKind]]
     hardiness: ClassVar[Hardiness]
-    counts_exertion: ClassVar[bool] = False
+    counts_exertion: ClassVar[bool] = False  # Whether dialogs should ask who exerts themselves.
     settings: SettingsT  # Its default house rules.
+    # Its subclasses, of which replay makes new ones.
     sheet_class: type[SheetT]
     infection_class: type[InfectionT]
 
@@ -82,6 +83,7 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
         return None
 
     def cure(self, sheet: SheetT, infection: InfectionT, turn: Turn[SheetT, SettingsT]) -> SheetT:
+        """End one infection by the GM's `cure`."""
         return turn.recover(sheet, infection)
 
     def postpone(self, sheet: SheetT, seconds: int) -> SheetT:
@@ -101,15 +103,30 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
         return self.stages(infection.disease)[infection.stage - 1]  # type: ignore[arg-type]  # It is this system's.
 
     def symptoms(self, infection: InfectionT) -> str:
+        """What its sufferer reads, even while it is an unknown illness."""
         stage = self.stage_of(infection)
         return stage.effects if stage else ""
 
     def stage_name(self, stage: int) -> str:
+        """As the ladder and the history call it."""
         return f"Stage {stage}" if stage else "No symptoms yet"
 
     def contagious(self, infection: InfectionT) -> bool:
+        """Whether a contact passes it on."""
         stage = self.stage_of(infection)
         return stage is not None and stage.contagious
+
+    def has_taken_hold(self, infection: InfectionT) -> bool:
+        """Whether it is a case, and no longer an exposure that may yet be resisted."""
+        return True
+
+    def killer(self, dead: SheetT) -> InfectionT | None:
+        """The infection that they have just died of, if any."""
+        for infection in dead.infections:
+            stage = self.stage_of(infection)  # type: ignore[arg-type]  # It is this system's.
+            if stage and stage.fatal:
+                return infection  # type: ignore[return-value]
+        return None
 
     def shows(self, infection: InfectionT) -> bool:
         """Whether a secret infection has made itself felt."""
@@ -124,6 +141,7 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
         """The name of the score that resists this disease."""
 
     def sheet_facts(self, sheet: SheetT, *, to_players: bool) -> Facts:
+        """What cards, sheets and the API show. With `to_players` it must betray no secret."""
         return Facts()
 
     def infection_facts(self, infection: InfectionT) -> Facts:

@@ -16,11 +16,13 @@ from diseases.rules.system import Facts, Hardiness, System
 from diseases.values import durations
 from diseases.values.dice import D20, Dice
 from diseases.values.durations import DAY
-from diseases.values.fields import MOST_STAGES, Amount, Jump, Name, Natural, Whole, schema, spelt
+from diseases.values.fields import MOST_STAGES, Amount, Jump, Name, Natural, Whole, schema, spelt, worded
 
 POINTS = CheckKind("points", "Points from {}", bare_title="Points from treatment")
 MALADY_PENALTY = -10
 MARGIN_PER_POINT = 5
+OWN_UNLESS_GIVEN = "The disease's own, unless given."
+_DISEASES_OWN = worded(when_empty="the disease’s own")
 
 
 @schema
@@ -38,14 +40,14 @@ class PestilenceCharacter(events.Character):
 
 @schema
 class PestilenceStage(events.Stage):
-    lowest: Natural = Field(alias="from", title="From Pestilence")
+    lowest: Natural = Field(alias="from", title="From Pestilence", json_schema_extra=worded("lowest pool"))
     crisis: bool = Field(default=False, description="A success here cures.")
 
 
 @schema
 class PestilenceDisease(events.Disease):
     exposure_dc: Natural = Field(title="Exposure DC")
-    points: Amount = Field(title="Pestilence on exposure")
+    points: Amount = Field(title="Pestilence on exposure", json_schema_extra=worded("points on exposure"))
     dc: Natural = Field(title="Progression DC")
     interval_factor: Natural = Field(default=0, description="Each failure raises the DC by this much.")
     stages: Annotated[tuple[PestilenceStage, ...], Field(min_length=1, max_length=MOST_STAGES)]
@@ -58,13 +60,13 @@ class PestilenceDisease(events.Disease):
 
 @schema
 class PestilenceExposure(events.Exposure):
-    dc: Natural | None = Field(default=None, title="DC", description="The disease's own, unless given.")
-    points: Amount | None = Field(default=None, description="The disease's own, unless given.")
+    dc: Natural | None = Field(default=None, title="DC", description=OWN_UNLESS_GIVEN, json_schema_extra=_DISEASES_OWN)
+    points: Amount | None = Field(default=None, description=OWN_UNLESS_GIVEN, json_schema_extra=_DISEASES_OWN)
 
 
 @schema
 class PestilenceTreatment(events.Treatment):
-    points: Amount = spelt(0, title="Pestilence removed")
+    points: Amount = spelt(0, title="Pestilence removed", json_schema_extra=worded("points removed"))
     refresh: bool = Field(default=False, title="Symptoms follow at once")
 
     dialog: ClassVar[events.Dialog] = replace(events.Treatment.dialog, suggested={"points": 1})
@@ -73,7 +75,7 @@ class PestilenceTreatment(events.Treatment):
 
 @schema
 class PestilenceRuling(events.Ruling):
-    pestilence: Natural | None = Field(default=None, title="Pestilence pool")
+    pestilence: Natural | None = Field(default=None, title="Pestilence pool", json_schema_extra=worded("pool"))
 
 
 class Infection(sheets.Infection, frozen=True, kw_only=True):

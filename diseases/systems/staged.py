@@ -244,6 +244,9 @@ class Staged(System[Sheet, Infection, StagedDisease, StagedSettings]):
     def stages(self, disease: StagedDisease) -> Sequence[events.Stage]:
         return disease.stages
 
+    def has_taken_hold(self, infection: Infection) -> bool:
+        return infection.stage > 0
+
     def next_check(self, infection: Infection) -> int:
         return infection.next_save
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic.config import JsonDict
 from pydantic.dataclasses import dataclass
 
 from diseases.values import dice, durations, halves
@@ -104,6 +105,12 @@ def _distinct(ids: tuple[str, ...]) -> tuple[str, ...]:
 def spelt(default: str | int, **labels: Any) -> Any:
     """A field whose default is written as a person would type it."""
     return Field(default=default, validate_default=True, **labels)
+
+
+def worded(said_as: str = "", when_empty: str = "") -> JsonDict:
+    """How a sentence speaks of a field, and of its having no value, where its label and "none" would not do."""
+    words = {"x-said-as": said_as, "x-when-empty": when_empty}
+    return {key: text for key, text in words.items() if text}
 
 
 def _as_text(value: bool | Duration) -> bool | str:

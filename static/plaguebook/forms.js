@@ -100,12 +100,26 @@ function finish(form) {
   htmx.trigger(document.body, "plaguebook:done");
 }
 
+// An answer cannot be acted on from when its question is changed until the answer to that very question comes.
+const question = (form) => String(new URLSearchParams(new FormData(form)));
+const answerTo = (form) => document.querySelector(form.getAttribute("hx-target"));
+const questionsSent = new WeakMap();
+on("input", ({ target: { form } }) => {
+  if (form?.matches("[data-asks]")) answerTo(form).inert = true;
+});
+on("htmx:beforeSend", ({ detail: { requestConfig: { elt }, xhr } }) => {
+  if (elt.matches("[data-asks]")) questionsSent.set(xhr, question(elt));
+});
+on("htmx:afterSwap", ({ detail: { requestConfig: { elt }, xhr } }) => {
+  if (elt.matches("[data-asks]")) answerTo(elt).inert = questionsSent.get(xhr) !== question(elt);
+});
+
 on("htmx:afterSwap", ({ target }) => {
   if (target !== dialog) return;
   if (!dialog.open) dialog.showModal();
   const start = dialog.querySelector(".preview [name=expect]") ?? dialog.querySelector("form :is(input:not([type=hidden]), select, textarea, button)");
   start?.focus({ preventScroll: true });
-  dialog.querySelector(".preview")?.scrollIntoView({ block: "nearest" });
+  dialog.querySelector(".preview")?.scrollIntoView({ block: "start" });
 });
 
 const mayDiscard = () => !dialog.querySelector("[data-unsaved]") || confirm("Discard what you have written?");

@@ -6,11 +6,13 @@ import pytest
 from msgspec.structs import asdict
 
 from campaign.projections import odds
-from diseases.events import RULES_REVISION
+from diseases.engine.actions import Action
+from diseases.events import RULES_REVISION, records
 from diseases.forecast.odds import TooMuchWork
 from diseases.forecast.specimens import specimen_odds
 from diseases.systems import SYSTEMS
 from diseases.values import durations
+from diseases.values.percents import percents
 from tests import improvising
 from tests.tables import Table
 
@@ -78,29 +80,83 @@ def test_the_odds_for_two_diseases_agree_with_seeded_play_of_the_same_plan(rules
     if rules == "staged":
         table.infect("bo")  # A carer who may die in the course of it.
     carer = "bo" if table.system.has_carers else None
-    chosen = odds.choices(table.game, "ann", durations.parse("3d"), carer)[choice]
+    chosen = odds.prospects(table.game, "ann", durations.parse("3d"), carer)[choice]
+    assert max(asdict(chosen.days[-1]).values()) < 0.99
+    assert_play_agrees(table, "ann", chosen, trials=400)
+
+
+def assert_play_agrees(table, who, prospect, trials):
     start = table.game
     ends = Counter()
-    trials = 400
 
     def play_out(action):
-        action.play(chosen.plan)
+        action.play(prospect.plan)
         if action.game.state.journey:
             action.play(table.event("continue", roll=True))
         elif action.game.checks():
             action.roll_all()
 
     for _ in range(trials):
+        table.act(play_out)
+        sheet = table.sheet(who)
+        ends["dead" if not sheet.alive else "ill" if sheet.infections else "recovered"] += 1
         table.game = start
         start.log.truncate(start.head)
-        table.act(play_out)
-        ann = table.sheet("ann")
-        ends["dead" if not ann.alive else "ill" if ann.infections else "recovered"] += 1
-    expected = asdict(chosen.days[-1])
+    expected = asdict(prospect.days[-1])
     assert sum(expected.values()) == pytest.approx(1)
-    assert max(expected.values()) < 0.99
     for name, chance in expected.items():
-        assert ends[name] / trials == pytest.approx(chance, abs=4 * (chance * (1 - chance) / trials) ** 0.5 + 0.003)
+        spread = (chance * (1 - chance) / trials) ** 0.5
+        assert ends[name] / trials == pytest.approx(chance, abs=4 * spread + 1.2 / trials if 0 < chance < 1 else 1e-9)
+
+
+def test_a_carer_who_has_just_failed_is_not_counted_on_to_try_again_at_once():
+    table = Table("staged").disease(counteract=1).add("ann", "bo")
+    table.infect("ann")
+    hour = durations.parse("1h")
+    assert odds.prospects(table.game, "ann", hour, "bo")[-1].days[-1].recovered == pytest.approx(0.3)
+    table.post("treatment", character="ann", carer="bo", disease="ague")
+    table.roll("ann", 2)
+    tended = odds.prospects(table.game, "ann", hour, "bo")[-1]
+    assert tended.days[-1].recovered == 0
+    assert_play_agrees(table, "ann", tended, trials=20)
+
+
+def test_the_odds_agree_with_play_from_random_states_in_mid_game(rules):
+    compared = Counter()
+    for seed in range(50):
+        chance = Random(seed)
+        table = improvising.play(rules, chance, 25)
+        carer = chance.choice(improvising.PEOPLE) if table.system.has_carers else None
+        ill = [who for who, sheet in table.game.state.sheets.items() if sheet.infections and sheet.stopped is None]
+        who = chance.choice(ill or ["ann"])
+        if who not in table.game.state.sheets:
+            continue
+        for care in table.system.useful_care(table.game.sheet(who), carer)[: chance.randint(0, 2)]:
+            improvising.attempt(table, records.dump(care))
+        if table.game.checks():
+            table.act(Action.roll_all)
+        span = durations.parse(chance.choice(["5h", "1d", "40h"]))
+        prospect = odds.prospects(table.game, who, span, carer)[-1 if seed % 3 else chance.randrange(3)]
+        if prospect.days and who in ill:
+            assert_play_agrees(table, who, prospect, trials=60)
+            compared["uncertain"] += max(asdict(prospect.days[-1]).values()) < 0.95
+            compared["after care"] += bool(prospect.plan.carer and table.game.care_tried())
+    assert compared["uncertain"] >= 5, compared
+    assert compared["after care"] >= (3 if table.system.has_carers else 0), compared
+
+
+@pytest.mark.parametrize(
+    ("chances", "expected"),
+    [
+        ([1 / 3, 1 / 3, 1 / 3], ["34%", "33%", "33%"]),
+        ([0.125, 0.625, 0.25], ["13%", "62%", "25%"]),
+        ([0.999, 0.001, 0], [">99%", "<1%", "0%"]),
+        ([0.29, 0.71, 0], ["29%", "71%", "0%"]),
+        ([1, 0, 1e-15], ["100%", "0%", "0%"]),
+    ],
+)
+def test_shown_chances_total_100_and_no_risk_is_rounded_away(chances, expected):
+    assert percents(chances) == expected
 
 
 def test_a_disease_that_never_ends_has_odds_all_the_same():

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from diseases import events
@@ -85,3 +87,21 @@ def test_an_outbreak_logs_ordinary_contacts_in_which_everyone_meets_a_few_others
     assert sorted(who for contact in contacts for who in contact.characters) == sorted(people * 3)
     assert {len(contact.characters) for contact in contacts} == {4}
     assert len(table.game.journal.courses) > 1
+
+
+@pytest.mark.parametrize(
+    "by_hand", [{"type": "contact", "characters": ["v0", "v1"]}, {"type": "time", "duration": "1h"}], ids=str
+)
+@pytest.mark.parametrize("pause", ["at night", "after the meetings"])
+def test_nothing_done_by_hand_in_a_paused_outbreak_cancels_or_doubles_a_days_meetings(by_hand, pause):
+    people = ["ann", "v0", "v1", "v2"]
+    table = Table("pestilence", Loaded(20)).disease().add("ann").add(*people[1:], auto_roll=True)
+    table.infect("ann" if pause == "at night" else "v0")
+    table.post("plan", kind="outbreak", duration="2d", characters=people)
+    table.roll("ann", 20)
+    table.post(**by_hand)
+    table.post("continue", roll=True)
+    game = table.game
+    meetings = [scene for scene in game.scenes() if scene.event.type == "contact" and game.log.is_planned(scene.seq)]
+    days_begun = math.ceil(game.state.clock / DAY)
+    assert [scene.start // DAY for scene in meetings] == list(range(days_begun))

@@ -144,13 +144,13 @@ def test_replay_keeps_its_promises(rules, monkeypatch):
             assert self.seen[kept.head] == gm.state(fresh)
             assert [history.line(kept, seq) for seq in seqs] == [history.line(fresh, seq) for seq in seqs]
             rolls = [seq for seq in seqs if isinstance(kept.log[seq].event, events.Roll)]
-            deaths = [seq for seq in rolls if any(not one.alive for one in kept.changes(seq))]
+            deaths = [seq for seq in rolls if any(one.kind == "died" for one in kept.outcomes(seq))]
             unused = [seq for seq in rolls if kept.status(seq) == "unused"]
             queued = [who for who, queue in kept.state.queues.items() if len(queue) > 1]
             reached.update({"deaths": bool(deaths), "unused rolls": bool(unused), "waiting characters": bool(queued)})
             reached["planned care"] += bool(planned_care(kept))
 
-    run_state_machine_as_test(Campaign, settings=settings(max_examples=25, stateful_step_count=30))
+    run_state_machine_as_test(Campaign, settings=settings(max_examples=40, stateful_step_count=30))
     assert min(reached[what] for what in ("deaths", "unused rolls", "waiting characters")) >= 10, reached
     if SYSTEMS[rules].has_carers:
         assert reached["planned care"] >= 10, reached

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from diseases import events
-from diseases.events import Button, Dialog, Narrator, Place, PlayerNarrator, Visibility
+from diseases.events import Dialog, Narrator, Opener, Place, PlayerNarrator, Visibility
 from diseases.rules import sheets, turn
 from diseases.rules.check_kinds import EXPOSURE, TREATMENT, CheckKind
 from diseases.rules.checks import Term, Verdict
@@ -54,7 +54,7 @@ class Hex(events.Personal):
     type: Literal["hex"] = "hex"
     witch: Name
 
-    dialog: ClassVar[Dialog] = Dialog("Lay a hex", "Lay it", buttons=(Button("Hex", Place.CHARACTER),))
+    dialog: ClassVar[Dialog] = Dialog("Lay a hex", "Lay it", buttons=(Opener("Hex", Place.CHARACTER),))
 
     def sentence(self, narrator: Narrator) -> str:
         return f"{self.witch} hexes {narrator.character(self.character)}"
@@ -66,7 +66,7 @@ class Tonic(events.Personal):
 
     type: Literal["tonic"] = "tonic"
 
-    dialog: ClassVar[Dialog] = Dialog("Give a tonic", "Give it", buttons=(Button("Tonic", Place.CHARACTER_PAGE),))
+    dialog: ClassVar[Dialog] = Dialog("Give a tonic", "Give it", buttons=(Opener("Tonic", Place.CHARACTER_PAGE),))
     needs: ClassVar[str] = "A tonic is for the weak."
 
     def visibility(self) -> Visibility:
@@ -84,7 +84,7 @@ class Leeching(events.Care):
     type: Literal["leeching"] = "leeching"
     carer: CharacterId = Field()
 
-    dialog: ClassVar[Dialog] = Dialog("Apply leeches", "Leech", buttons=(Button("Leech", Place.CHARACTER),))
+    dialog: ClassVar[Dialog] = Dialog("Apply leeches", "Leech", buttons=(Opener("Leech", Place.CHARACTER),))
     needs: ClassVar[str] = "Leeches are for a fever that has not been bled since its last crisis."
 
     def sentence(self, narrator: Narrator) -> str:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from campaign.eventstore import cache
+from tests.web.reading import listed
 
 
 @pytest.fixture
@@ -21,15 +22,11 @@ def story(campaign):
     return {name: event["seq"] for name, event in events.items()}
 
 
-def listed(page):
-    return [int(seq) for seq in re.findall(r'id="event-(\d+)"', page.text)]
-
-
 def test_a_preview_says_who_lives_and_which_rolls_change_and_appends_nothing(api, campaign, story):
     before = campaign.state()
     preview = api.ok("POST", f"{campaign.path}/preview", {"type": "undo", "event": story["caught"]})
-    assert [(one["id"], one["fate"]) for one in preview["characters"]] == [("valen", "lives again"), ("mira", None)]
-    assert [roll["seq"] for roll in preview["unused"]["rolls"]] == [story["mira caught"], story["fatal"]]
+    assert [(one["id"], one["fate"]) for one in preview["characters"]] == [("valen", "undecided"), ("mira", None)]
+    assert [roll["seq"] for roll in preview["on_hold"]["rolls"]] == [story["mira caught"], story["fatal"]]
     assert preview["owed"] == [{"roller": "Valen", "title": "Exposure to Spore Fever", "by_server": False}]
     assert campaign.state() == before
 
@@ -107,7 +104,9 @@ def test_a_folded_action_still_says_who_in_the_party_died(campaign, gm, load_dic
     campaign.post("ruling", character="valen", disease="spore-fever", stage=1)
     campaign.post("plan", kind="travel", duration="2 weeks")
     campaign.post("continue", roll=True)
-    assert all(">Valen dies</a>" in gm.get(f"{campaign.pages}/{page}").text for page in ("table", "history"))
+    assert all(
+        ">Valen dies of Spore Fever</a>" in gm.get(f"{campaign.pages}/{page}").text for page in ("table", "history")
+    )
 
 
 def test_why_follows_an_infection_back_through_whoever_passed_it_on(campaign, gm, story):
@@ -119,7 +118,7 @@ def test_why_follows_an_infection_back_through_whoever_passed_it_on(campaign, gm
 def test_the_outbreak_counts_each_condition_and_says_who_infected_whom(campaign, gm, story):
     text = " ".join(re.sub("<[^>]+>", "", gm.get(f"{campaign.pages}/outbreak").text).split())
     assert "0 incubating 1 ill 0 recovered 1 dead" in text
-    assert "Mira from Valen" in text
+    assert "Mira ill Exposed Day 1, 08:00, from Valen" in text
 
 
 def test_the_recap_covers_the_last_game_night_and_holds_no_secret(campaign, gm, story):
@@ -132,8 +131,8 @@ def test_the_recap_covers_the_last_game_night_and_holds_no_secret(campaign, gm, 
     assert recap.splitlines() == [
         "Last time: The barrow",
         "",
-        "Day 1, 16:00: It rained.",
         "Day 1, 16:00: Oswin falls ill with an unknown illness",
+        "Day 1, 16:00: It rained.",
     ]
 
 

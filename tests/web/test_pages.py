@@ -67,7 +67,7 @@ def test_editing_a_character_logs_only_what_changed(campaign, gm):
     campaign.post("character_change", character="valen", scores={"resilience": 3}, maladies=["bruised, badly"])
     path = f"{campaign.pages}/characters/valen/edit"
     gm.submit(path, **FormValues(gm.get(path)).values | {"scores.resilience": ""})
-    assert campaign.events()[-1]["text"] == "Valen’s sheet changes: resilience 0"
+    assert campaign.events()[-1]["text"] == "Valen’s sheet changes: Resilience +0"
     assert campaign.sheet("valen")["maladies"] == ["bruised, badly"]
 
 

@@ -51,7 +51,7 @@ OPERATIONS = {
     "GET ~/state": SEATED,
     **dict.fromkeys(["GET ~/export", "GET ~/verify", "GET ~/diseases", "POST ~/preview", "POST ~/roll-all"], GMS),
     **dict.fromkeys(["GET ~/invites", "POST ~/invites", "DELETE ~/invites/{invite_id}"], GMS),
-    "GET ~/characters/{character_id}/forecast": GMS,
+    **dict.fromkeys(["GET ~/cases", "GET ~/characters/{character_id}/forecast"], GMS),
 }
 
 

@@ -1,4 +1,4 @@
-"""Playing a campaign: events in, state and odds out."""
+"""A campaign's events: appending, previewing and listing them."""
 
 import json
 from itertools import islice
@@ -6,7 +6,6 @@ from typing import Annotated
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from msgspec.structs import asdict
 from ninja import Header, Query, Router
 
 from campaign.access import seat_actions, seats
@@ -15,13 +14,14 @@ from campaign.api.app import EVENTS, answers, refuse_unknown, reply, seat_at, ta
 from campaign.eventstore import append, cache
 from campaign.eventstore.append import Receipt, RequestId
 from campaign.models import Campaign, Seat
-from campaign.projections import gm, history, odds, player, player_history, preview
+from campaign.projections import history, player_history, preview
+from campaign.projections.filters import Filter
 from diseases.engine.actions import Action
 from diseases.events import Event, records
-from diseases.events.errors import Invalid, check_known
+from diseases.events.errors import check_known
 from diseases.events.records import Json
 
-router = Router(tags=["play"])
+router = Router(tags=["events"])
 Key = Annotated[
     str | None, Header(alias="Idempotency-Key", description="Sent again, it appends nothing and gives the same events.")
 ]
@@ -73,54 +73,35 @@ def roll_all(request: HttpRequest, campaign_id: str, key: Key = None) -> HttpRes
 
 
 @router.get("/campaigns/{slug:campaign_id}/events", response=answers(200, schemas.Events))
-def list_events(request: HttpRequest, campaign_id: str, paging: Query[schemas.Paging]) -> HttpResponse:
+def list_events(request: HttpRequest, campaign_id: str, asked: Query[schemas.EventQuery]) -> HttpResponse:
     """Oldest first."""
     seat = seat_at(request, campaign_id, seats.PLAYING)
-    refuse_unknown(request, paging)
+    refuse_unknown(request, asked)
+    limit = min(asked.limit, schemas.MOST_ITEMS)
+    return _for_gm(seat, asked, limit) if seat.is_gm else _for_player(seat, asked, limit)
+
+
+def _for_gm(seat: Seat, asked: schemas.EventQuery, limit: int) -> HttpResponse:
     game = cache.game_of(seat.campaign)
-    limit = min(paging.limit, schemas.MOST_ITEMS)
-    log = range(1, game.head + 1)
-    if seat.is_gm:
-        seqs = list(log[paging.after : paging.after + limit + 1])
-        items = [serializers.event(history.item(game, seq)) for seq in seqs[:limit]]
-    else:
-        seqs = list(islice(player_history.known(game, seat.characters, log), paging.after, paging.after + limit + 1))
-        numbered = enumerate(seqs[:limit], paging.after + 1)
-        items = [serializers.player_event(player_history.item(game, seat.characters, seq), at) for at, seq in numbered]
+    if asked.character:
+        check_known("character", asked.character, game.state.sheets)
+    if asked.disease:
+        check_known("disease", asked.disease, game.state.library)
+    wanted = Filter(character=asked.character or "", disease=asked.disease or "")
+    found = wanted.apply(game, cache.hindsight_of(seat.campaign), range(asked.after + 1, game.head + 1))
+    seqs = list(islice(found, limit + 1))
+    items = [serializers.event(history.item(game, seq)) for seq in seqs[:limit]]
     return reply({"items": items, "more": len(seqs) > limit})
 
 
-@router.get("/campaigns/{slug:campaign_id}/state", response=answers(200, schemas.StateOut))
-def read_state(request: HttpRequest, campaign_id: str, moment: Query[schemas.Moment]) -> HttpResponse:
-    seat = seat_at(request, campaign_id, seats.EVERYONE)
-    refuse_unknown(request, moment)
-    if moment.as_of and not seat.is_gm:
-        raise PermissionDenied("Only the GM can name a seq.")
-    if (moment.as_of or 0) > seat.campaign.head:
-        raise Invalid(f"as_of: the last event is {seat.campaign.head}.")
-    game = cache.game_of(seat.campaign, moment.as_of)
-    return reply(serializers.state(gm.state(game) if seat.is_gm else player.state(game, seat.characters)))
-
-
-@router.get("/campaigns/{slug:campaign_id}/diseases", response=answers(200, list[schemas.Answer]))
-def list_diseases(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    """The newest version of each, as the event that would write it."""
-    library = cache.game_of(seat_at(request, campaign_id, seats.GMS).campaign).state.library
-    return reply([records.dump(disease) for disease in library.values()])
-
-
-@router.get(
-    "/campaigns/{slug:campaign_id}/characters/{character_id}/forecast", response=answers(200, schemas.ForecastOut)
-)
-def read_forecast(
-    request: HttpRequest, campaign_id: str, character_id: str, asked: Query[schemas.ForecastQuery]
-) -> HttpResponse:
-    """The exact odds after one `rest`, or one `time` event for `normal` and `strenuous`."""
-    game = cache.game_of(seat_at(request, campaign_id, seats.GMS).campaign)
-    refuse_unknown(request, asked)
-    for who in filter(None, (character_id, asked.carer)):
-        check_known("character", who, game.state.sheets)
-    if asked.carer and not (asked.activity == "resting" and game.system.has_carers):
-        raise Invalid("carer: this goes with `resting`, in a system that has carers.")
-    ahead = odds.of_activity(game, character_id, asked.duration, asked.activity, asked.carer)
-    return reply(asdict(ahead.odds()) | {"days": ahead.days()})
+def _for_player(seat: Seat, asked: schemas.EventQuery, limit: int) -> HttpResponse:
+    if asked.character or asked.disease:
+        raise PermissionDenied("Only the GM can filter events.")
+    game = cache.game_of(seat.campaign)
+    known = player_history.known(game, seat.characters, range(1, game.head + 1))
+    seqs = list(islice(known, asked.after, asked.after + limit + 1))
+    items = [
+        serializers.player_event(player_history.item(game, seat.characters, seq), cursor)
+        for cursor, seq in enumerate(seqs[:limit], asked.after + 1)
+    ]
+    return reply({"items": items, "more": len(seqs) > limit})

@@ -20,14 +20,14 @@ _JOINT = (events.Contact, events.Care)
 _EMPTY: "Queue[Scene]" = Queue()
 
 
-class Queues:
+class Dispatcher:
     """A working copy of the characters' part of a state."""
 
     def __init__(self, state: State, walker: Walker) -> None:
         self.walker = walker
         self.system = walker.system
         self.sheets = dict(state.sheets)
-        self.waiting = dict(state.queues)
+        self.queues = dict(state.queues)
         self.stops = dict(state.stops)
         self.revealed = state.revealed
 
@@ -35,7 +35,7 @@ class Queues:
 
     def deliver(self, scene: Scene) -> None:
         if isinstance(scene.event, _JOINT):
-            all_free = self.waiting.keys().isdisjoint(scene.cast)
+            all_free = self.queues.keys().isdisjoint(scene.cast)
             through = self._play_jointly(scene) if all_free else ()
             for who in scene.cast:
                 if who not in through:
@@ -43,21 +43,25 @@ class Queues:
             return
         tasks = steps.tasks_of(self.system, scene)
         for who in scene.cast:
-            if who in self.waiting or not self._play(who, scene, tasks):
+            if who in self.queues or not self._play(who, scene, tasks):
                 self._enqueue(who, scene)
 
     def pass_time(self, scene: Scene) -> None:
         """The same as `deliver`, but quick for the many to whom nothing happens."""
         system = self.system
         for who, sheet in self.sheets.items():
-            if who in self.waiting:
+            if who in self.queues:
                 self._enqueue(who, scene)
-            elif sheet.stopped is None and sheet.feels_time():
+                continue
+            if sheet.stopped is None and sheet.feels_time():
                 moment = system.due(sheet, scene, scene.start)
-                if moment is None or moment > scene.end:
-                    self.sheets[who] = system.spend(sheet, scene)
-                elif not self._play(who, scene, ()):
-                    self._enqueue(who, scene)
+                if moment is not None and moment <= scene.end:
+                    if not self._play(who, scene, ()):
+                        self._enqueue(who, scene)
+                    continue
+                self.sheets[who] = system.spend(sheet, scene)
+            if sheet.immunities:
+                self.walker.finish(scene, sheet)
 
     def show_early(self, reveal: events.Reveal) -> None:
         """A reveal takes its turn like any event, which keeps replay independent of when rolls arrive.
@@ -65,11 +69,11 @@ class Queues:
         This lets it show meanwhile.
         """
         who = reveal.character
-        if who in self.waiting:
+        if who in self.queues:
             self.revealed = {**self.revealed, who: (*self.revealed.get(who, ()), reveal.disease)}
 
     def _enqueue(self, who: str, scene: Scene) -> None:
-        self.waiting[who] = self.waiting.get(who, _EMPTY).enqueue(scene)
+        self.queues[who] = self.queues.get(who, _EMPTY).enqueue(scene)
 
     # Queued scenes
 
@@ -79,7 +83,7 @@ class Queues:
         ready = [who for who, stop in self.stops.items() if story.roll_for(stop.check.name, stop.check.event)]
         while ready:
             who = ready.pop()
-            if who not in self.waiting:
+            if who not in self.queues:
                 continue
             for freed in self._go_on(who):
                 self._dequeue(freed)
@@ -87,7 +91,7 @@ class Queues:
 
     def _go_on(self, who: str) -> Collection[str]:
         """Play the scene at which a character is held, and say who is through with it."""
-        scene = first(self.waiting[who])
+        scene = first(self.queues[who])
         if who in self.stops:
             stop = self.stops.pop(who)
             if not self._walk(scene, stop.progress):
@@ -100,18 +104,18 @@ class Queues:
 
     def _has_gathered(self, scene: Scene) -> bool:
         """Whether all of its cast have got as far as this scene, and none has begun it."""
-        return all(first(self.waiting[who]) is scene and who not in self.stops for who in scene.cast)
+        return all(first(self.queues[who]) is scene and who not in self.stops for who in scene.cast)
 
     def _dequeue(self, who: str) -> None:
-        queue = self.waiting[who]
+        queue = self.queues[who]
         if isinstance(first(queue).event, events.Reveal) and who in self.revealed:
             pending = {**self.revealed, who: self.revealed[who][1:]}
             self.revealed = {character: diseases for character, diseases in pending.items() if diseases}
         rest = queue.dequeue()  # type: ignore[call-arg]  # The library's stubs give it an argument.
         if rest:
-            self.waiting[who] = rest
+            self.queues[who] = rest
         else:
-            del self.waiting[who]
+            del self.queues[who]
 
     # Playing
 

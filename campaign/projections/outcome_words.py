@@ -1,0 +1,65 @@
+"""An outcome as a sentence, for the GM and for players."""
+
+from campaign.projections.names import Names
+from campaign.projections.phrases import illness_name
+from diseases.engine.game import Game
+from diseases.engine.outcomes import Kind, Outcome
+
+_SENTENCES: dict[Kind, str] = {
+    "immune": "{who} is immune to {illness}",
+    "resisted": "{who} resists {illness}",
+    "exposed": "{who} is carrying {illness}",
+    "threw_off": "{who} is rid of {illness}",
+    "dosed_again": "{who} takes another dose of {illness}",
+    "shrugged_off": "{who} shrugs off another dose of {illness}",
+    "caught": "{who} is carrying {illness}",
+    "fell_ill": "{who} falls ill with {illness}{stage}",
+    "worsened": "{who}’s {bare_illness} worsens{stage}",
+    "eased": "{who}’s {bare_illness} eases{stage}",
+    "named": "{who}’s illness is known to be {illness}",
+    "recovered": "{who} recovers from {illness}",
+    "died": "{who} dies of {illness}",
+    "revived": "{who} lives again",
+    "lost_immunity": "{who} is no longer immune to {illness}",
+}
+# The GM's words for these would tell of an earlier infection, which may be a secret.
+_FOR_PLAYERS: dict[Kind, str] = _SENTENCES | {
+    "dosed_again": _SENTENCES["exposed"],
+    "shrugged_off": "{who}’s latest exposure to {illness} comes to nothing",
+    "died": "{who} dies",
+}
+
+
+def for_gm(game: Game, outcome: Outcome) -> str:
+    if outcome.kind == "died" and outcome.infection is None:
+        return f"{game.name(outcome.character)} dies"
+    return _filled(_SENTENCES[_said_as(outcome)], game, outcome, disease_name(game, outcome), with_stage=True)
+
+
+def for_players(game: Game, outcome: Outcome, *, with_stage: bool = True) -> str:
+    """For one that is `visible`."""
+    infection = outcome.infection
+    kind = _said_as(outcome)
+    if outcome.before and outcome.after and not outcome.before.seen:
+        kind = "fell_ill" if outcome.after.stage else "caught"  # It is the first that they know of it.
+    name = illness_name(infection, to_players=True) if infection else ""
+    is_named = infection is not None and infection.named
+    return _filled(_FOR_PLAYERS[kind], game, outcome, name, with_stage=with_stage and is_named)
+
+
+def disease_name(game: Game, outcome: Outcome) -> str:
+    """Of the version that they caught."""
+    return outcome.infection.disease.name if outcome.infection else Names(game).disease(outcome.disease)
+
+
+def _said_as(outcome: Outcome) -> Kind:
+    if outcome.kind == "recovered" and outcome.before and not outcome.before.stage:
+        return "threw_off"  # They had no symptoms to recover from.
+    return outcome.kind
+
+
+def _filled(sentence: str, game: Game, outcome: Outcome, illness: str, *, with_stage: bool) -> str:
+    stage = f" ({game.system.stage_name(outcome.after.stage).lower()})" if with_stage and outcome.after else ""
+    return sentence.format(
+        who=game.name(outcome.character), illness=illness, bare_illness=illness.removeprefix("an "), stage=stage
+    )

@@ -1,0 +1,35 @@
+"""Matches what someone types against what is on the screen, which has marks that no keyboard does."""
+
+import re
+
+from diseases.values.text import unaccented
+
+_AS_TYPED = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "—": "-", "⁄": "/"})
+# A word and the number after it are one term, so that "day 3" does not find a 3 on day 5.
+_TERM = re.compile(r"(?:day|stage) \d+\b|\S+")
+
+
+class Search:
+    """Every term must be there. A number is never matched as part of a longer one."""
+
+    def __init__(self, typed: str) -> None:
+        terms = [term.strip(",;") for term in _TERM.findall(_folded(" ".join(typed.split())))]
+        self._patterns = [_pattern(term) for term in terms if term]
+
+    def __bool__(self) -> bool:
+        return bool(self._patterns)
+
+    def matches(self, text: str) -> bool:
+        folded = _folded(text)
+        return all(pattern.search(folded) for pattern in self._patterns)
+
+
+def _folded(text: str) -> str:
+    plain = text.lower() if text.isascii() else unaccented(text.replace("½", " 1/2")).translate(_AS_TYPED)
+    return plain.replace("- ", "-").replace("+ ", "+")  # A sum is shown as "14 − 3".
+
+
+def _pattern(term: str) -> re.Pattern[str]:
+    before = r"(?<!\d)" if term[0].isdigit() else ""
+    after = r"(?!\d)" if term[-1].isdigit() else ""
+    return re.compile(before + re.escape(term) + after)

@@ -1,0 +1,113 @@
+"""The net result of many outcomes: each person's last word on each disease, worst first, with counts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from campaign.projections import outcome_words
+from campaign.projections.names import Names
+from diseases.engine.game import Game
+from diseases.engine.outcomes import Kind, Outcome
+
+# Worst first. Each says it of several people.
+_PLURALS: dict[Kind, str] = {
+    "died": "die of {}",
+    "worsened": "grow worse with {}",
+    "fell_ill": "fall ill with {}",
+    "caught": "are carrying {}",
+    "eased": "grow better with {}",
+    "recovered": "recover from {}",
+    "revived": "live again",
+    "named": "are known to have {}",
+    "lost_immunity": "are no longer immune to {}",
+    "threw_off": "are rid of {}",
+    "resisted": "resist {}",
+    "dosed_again": "take another dose of {}",
+    "shrugged_off": "shrug off another dose of {}",
+    "immune": "are immune to {}",
+}
+_SEVERITY = {kind: place for place, kind in enumerate(_PLURALS)}
+# Those that begin, move or end an infection that has taken hold.
+_COURSE = ("caught", "fell_ill", "worsened", "eased", "recovered")
+
+
+class Mention(Struct, frozen=True):
+    """Some words that lead to another event."""
+
+    seq: int
+    text: str
+
+
+class _Heading(Struct, frozen=True):
+    kind: Kind
+    disease: str  # Its name.
+
+
+def summary(game: Game, outcomes: Iterable[Outcome]) -> list[Mention]:
+    groups: dict[_Heading, list[Outcome]] = defaultdict(list)
+    for outcome in net_results(outcomes):
+        groups[_Heading(outcome.kind, outcome_words.disease_name(game, outcome))].append(outcome)
+    in_order = sorted(groups, key=lambda heading: (_SEVERITY[heading.kind], -len(groups[heading]), heading.disease))
+    return [_mention(game, heading, groups[heading]) for heading in in_order]
+
+
+def net_results(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """At most one for each person and disease. For someone who ends up dead, only their death."""
+    by_person: dict[str, list[Outcome]] = defaultdict(list)
+    for outcome in outcomes:
+        by_person[outcome.character].append(outcome)
+    found = []
+    for own in by_person.values():
+        own.sort(key=lambda outcome: outcome.step)
+        fates = [outcome for outcome in own if outcome.kind in ("died", "revived")]
+        if fates and fates[-1].kind == fates[0].kind:
+            found.append(fates[-1])
+            if fates[-1].kind == "died":
+                continue
+        by_disease: dict[str, list[Outcome]] = defaultdict(list)
+        for outcome in own:
+            if outcome.kind not in ("died", "revived"):
+                by_disease[outcome.disease].append(outcome)
+        found += filter(None, map(_net_result, by_disease.values()))
+    return found
+
+
+def _net_result(outcomes: Sequence[Outcome]) -> Outcome | None:
+    """Of one person with one disease."""
+    course = [outcome for outcome in outcomes if outcome.kind in _COURSE]
+    if not course:
+        return _net_of_doses(outcomes)
+    first = course[0]
+    last = course[-1]
+    if last.after is None:
+        return last
+    is_same_bout = first.before is not None and first.before.origin == last.after.origin
+    was = first.before.stage if first.before and is_same_bout else 0
+    now = last.after.stage
+    if not was:
+        return replace(last, kind="fell_ill" if now else "caught")
+    if now == was:
+        return None
+    return replace(last, kind="worsened" if now > was else "eased")
+
+
+def _net_of_doses(outcomes: Sequence[Outcome]) -> Outcome:
+    ended = {outcome.before.origin for outcome in outcomes if outcome.before and not outcome.after}
+    for outcome in outcomes:
+        if outcome.kind == "exposed" and outcome.after and outcome.after.origin not in ended:
+            return replace(outcome, kind="caught")
+    return next(outcome for outcome in reversed(outcomes) if outcome.kind != "exposed")
+
+
+def _mention(game: Game, heading: _Heading, outcomes: list[Outcome]) -> Mention:
+    """The party is named before the crowd."""
+    profiles = game.state.profiles
+    outcomes.sort(key=lambda outcome: (profiles[outcome.character].is_extra, outcome.at, outcome.cause))
+    first = outcomes[0]
+    if len(outcomes) == 1:
+        return Mention(first.cause, outcome_words.for_gm(game, first))
+    what = _PLURALS[heading.kind].format(heading.disease).removesuffix(" of ")
+    who = Names(game).characters([outcome.character for outcome in outcomes])
+    return Mention(first.cause, f"{len(outcomes):,} {what}: {who}")

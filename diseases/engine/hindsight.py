@@ -1,0 +1,124 @@
+"""Looks back at a campaign as it was known before its repairs. What it works out holds for good, so it is kept.
+
+Hand it only games whose events are all stored, never a preview's.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from diseases.engine.game import Game
+from diseases.engine.log import between
+from diseases.engine.outcomes import Outcome
+from diseases.events import Repair
+from diseases.rules.checks import Result
+
+PAST_VIEWS = 4
+
+
+class Touch(Struct, frozen=True, gc=False):
+    """Says that something about a character changed, and with which disease, if any, that had to do."""
+
+    character: str
+    disease: str = ""
+
+
+class Impact(Struct, frozen=True):
+    """What a change to the past did when it was made."""
+
+    touches: frozenset[Touch]
+    lost: Mapping[int, set[Touch]]  # For each event that it was aimed at: what that had touched until then.
+
+
+class Hindsight:
+    def __init__(self) -> None:
+        self._past: tuple[Game, ...] = ()
+        self._first_results: dict[int, Result | None] = {}
+        self._impacts: dict[int, Impact] = {}
+
+    def remember(self, past: Game) -> Game:
+        self._past = (*self._past, past)[-PAST_VIEWS:]
+        return past
+
+    def at(self, game: Game, head: int) -> Game:
+        """The game as it was known just after an earlier event."""
+        if head >= game.head:
+            return game
+        known = [game, *(past for past in self._past if past.log is game.log)]
+        nearest = min(known, key=lambda past: abs(past.head - head))
+        return nearest if nearest.head == head else self.remember(nearest.at(head))
+
+    def first_result(self, game: Game, seq: int) -> Result | None:
+        """What a roll meant when it was made, which holds until the first repair that reaches back to it."""
+        if seq not in self._first_results:
+            later = between(game.log.rewrites, seq, game.head)
+            repair = next((one for one in later if game.log.reach(one) <= seq), None)
+            if repair is None:
+                return game.result(seq)
+            self._first_results[seq] = self.at(game, repair - 1).result(seq)
+        return self._first_results[seq]
+
+    def impact(self, game: Game, seq: int) -> Impact:
+        """Of one of the log's `rewrites`."""
+        if seq not in self._impacts:
+            before = self.at(game, seq - 1)
+            self._impacts[seq] = _impact(before, game if seq == game.head else before.at(seq))
+        return self._impacts[seq]
+
+
+def _impact(before: Game, after: Game) -> Impact:
+    touches = {*_sheets_that_differ(before, after), *_outcomes_that_differ(before, after)}
+    event = after.log[after.head].event
+    targets = after.log.targets(after.head, event) if isinstance(event, Repair) else range(0)
+    lost = _touched_by(before, targets)
+    return Impact(frozenset(touches.union(*lost.values())), lost)
+
+
+def _sheets_that_differ(before: Game, after: Game) -> Iterator[Touch]:
+    old = before.state
+    new = after.state
+    for who in old.sheets.keys() | new.sheets.keys():
+        if who not in old.sheets or who not in new.sheets:
+            yield Touch(who)
+        elif old.sheets[who] != new.sheets[who]:
+            yield Touch(who)
+            differing = set(old.sheets[who].infections) ^ set(new.sheets[who].infections)
+            yield from (Touch(who, infection.disease.id) for infection in differing)
+        elif old.profiles[who] != new.profiles[who] or (who in old.queues) != (who in new.queues):
+            yield Touch(who)
+
+
+def _outcomes_that_differ(before: Game, after: Game) -> Iterator[Touch]:
+    old = before.journal.outcomes
+    new = after.journal.outcomes
+    for seq in new.unshared(old):
+        if old.get(seq) is not new.get(seq):
+            differing = _gists(old.get(seq) or ()).items() ^ _gists(new.get(seq) or ()).items()
+            yield from (touch for touch, _gist in differing)
+
+
+def _gists(outcomes: tuple[Outcome, ...]) -> dict[Touch, str]:
+    """What happened to whom, less what a repair changes without anyone noticing, such as the order of scenes."""
+    gists: dict[Touch, str] = {}
+    for outcome in outcomes:
+        touch = Touch(outcome.character, outcome.disease)
+        gists[touch] = f"{gists.get(touch, '')} {outcome.kind} {outcome.at}"
+    return gists
+
+
+def _touched_by(game: Game, seqs: range) -> dict[int, set[Touch]]:
+    orders = [scene.order for seq in seqs if (scene := game.scene(seq))]
+    found: dict[int, set[Touch]] = {}
+    if not orders:
+        return found
+    earliest = min(orders)
+    for course in game.journal.courses.values():
+        for outcome in course:
+            if outcome.scene.order < earliest:
+                break
+            if outcome.scene.seq in seqs:
+                found.setdefault(outcome.scene.seq, set()).add(Touch(outcome.character, outcome.disease))
+    for check in game.checks():
+        if check.event in seqs:
+            found.setdefault(check.event, set()).add(Touch(check.character, check.disease or ""))
+    return found

@@ -1,0 +1,150 @@
+"""What a step did to a character, as typed facts. Replay records them once, and every page reads those."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from diseases import events
+from diseases.rules.scenes import Scene
+from diseases.rules.sheets import Infection, Sheet
+from diseases.rules.steps import Progress
+from diseases.rules.system import System
+
+Kind = Literal[
+    # What came of a dose.
+    "immune",
+    "resisted",  # It never got in.
+    "exposed",  # It got in, but has yet to take hold.
+    "threw_off",  # It got in, and ended before it took hold.
+    "dosed_again",  # They had the disease already, and this added to it or may yet.
+    "shrugged_off",  # They had it already, or had since become immune, so this came to nothing.
+    "caught",  # It took hold, with no symptoms yet.
+    # The course of an infection.
+    "fell_ill",
+    "worsened",
+    "eased",
+    "named",
+    "recovered",
+    # The character.
+    "died",
+    "revived",
+    "lost_immunity",
+    "other",  # Nothing worth a sentence, such as a check that left the stage as it was.
+]
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    kind: Kind
+    character: str
+    disease: str  # Empty if it is about none.
+    step: int  # Puts one character's outcomes in story order.
+    at: int
+    scene: Scene  # The event in which it fell.
+    cause: int  # The seq of the roll that brought it, or else of that event.
+    before: Infection | None = None
+    after: Infection | None = None  # For a death: the infection that killed, if any did.
+
+    @property
+    def infection(self) -> Infection | None:
+        return self.after or self.before
+
+    @property
+    def visible(self) -> bool:
+        """Whether players can tell."""
+        if self.kind in ("died", "revived"):
+            return True
+        infection = self.infection
+        return self.kind != "other" and infection is not None and infection.seen > 0
+
+    @property
+    def alarming(self) -> bool:
+        """Whether players see someone fall ill, worsen or die."""
+        return self.kind in ("fell_ill", "worsened", "died") and self.visible
+
+
+def of_step(system: System, scene: Scene, cause: int, step: int, start: Progress, end: Progress) -> list[Outcome]:
+    before = start.sheet
+    after = end.sheet
+    who = after.id
+    at = end.now
+    found = []
+    remaining = after.infections
+    for old in before.infections:
+        # Infections keep their order, and new ones come last.
+        new = remaining[0] if remaining else None
+        if new is not None and new.origin == old.origin and new.disease is old.disease:
+            remaining = remaining[1:]
+            if new is not old:
+                found.append(Outcome(_movement(old, new), who, old.disease.id, step, at, scene, cause, old, new))
+        else:
+            found.append(Outcome(_ending(system, before, old, at), who, old.disease.id, step, at, scene, cause, old))
+    for new in remaining:
+        found.append(Outcome(_beginning(system, before, new), who, new.disease.id, step, at, scene, cause, None, new))
+    if before.alive != after.alive:
+        killer = None if after.alive else system.killer(after)
+        kind: Kind = "revived" if after.alive else "died"
+        found.append(Outcome(kind, who, killer.disease.id if killer else "", step, at, scene, cause, None, killer))
+    return found or _without_change_of_infection(scene, cause, step, start, end)
+
+
+def lapsed_immunities(scene: Scene, step: int, sheet: Sheet) -> list[Outcome]:
+    """Those that ran out in a stretch of time which the character has just got through."""
+    found = []
+    for immunity in sheet.immunities:
+        until = immunity.until
+        if until is not None and scene.start < until <= scene.end and not sheet.is_immune(immunity.disease, until):
+            kind: Kind = "lost_immunity" if sheet.alive else "other"
+            found.append(Outcome(kind, sheet.id, immunity.disease, step, until, scene, scene.seq))
+    return found
+
+
+def _movement(old: Infection, new: Infection) -> Kind:
+    if new.stage > old.stage:
+        return "worsened" if old.stage else "fell_ill"
+    if new.stage < old.stage:
+        return "eased"
+    return "named" if new.named != old.named else "other"
+
+
+def _beginning(system: System, before: Sheet, new: Infection) -> Kind:
+    if new.stage:
+        return "fell_ill"
+    if system.has_taken_hold(new):
+        return "caught"
+    return "dosed_again" if _has_case(system, before, new) else "exposed"
+
+
+def _ending(system: System, before: Sheet, old: Infection, at: int) -> Kind:
+    if system.has_taken_hold(old):
+        return "recovered"
+    is_spare = _has_case(system, before, old) or before.is_immune(old.disease.id, at)
+    return "shrugged_off" if is_spare else "threw_off"
+
+
+def _has_case(system: System, sheet: Sheet, dose: Infection) -> bool:
+    furthest = sheet.infection(dose.disease.id)
+    return furthest is not None and system.has_taken_hold(furthest)
+
+
+def _without_change_of_infection(scene: Scene, cause: int, step: int, start: Progress, end: Progress) -> list[Outcome]:
+    sheet = start.sheet
+    task = start.tasks[0] if len(end.tasks) < len(start.tasks) else None
+    if isinstance(task, Infection):
+        if sheet.stopped is not None:
+            return []
+        kind = _fate_of_dose(sheet, task, end)
+        return [Outcome(kind, sheet.id, task.disease.id, step, end.now, scene, cause, task)]
+    if end.sheet is sheet and not isinstance(task, events.Care):
+        return []
+    # An event that is about no one disease, such as a diagnosis, is about all that they have.
+    is_general = task is None or not (task.main_disease() or isinstance(task, events.Trait))
+    diseases = [one.disease.id for one in sheet.infections] if is_general else []
+    return [Outcome("other", sheet.id, disease, step, end.now, scene, cause) for disease in diseases or [""]]
+
+
+def _fate_of_dose(sheet: Sheet, dose: Infection, end: Progress) -> Kind:
+    if sheet.is_immune(dose.disease.id, end.now):
+        return "immune"
+    if sheet.infection(dose.disease.id) is None:
+        return "resisted"
+    return "shrugged_off" if end.sheet is sheet else "dosed_again"
