@@ -7,10 +7,11 @@ from diseases.values.text import unaccented
 _AS_TYPED = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "—": "-", "⁄": "/"})
 # A word and the number after it are one term, so that "day 3" does not find a 3 on day 5.
 _TERM = re.compile(r"(?:day|stage) \d+\b|\S+")
+_WHOLE_NUMBER = re.compile(r"(?:[#+-]|day |stage )\d+")
 
 
 class Search:
-    """Every term must be there. A number is never matched as part of a longer one."""
+    """Every term must be there. "#13", "-3" and "day 3" are matched whole; a bare number may begin a longer one."""
 
     def __init__(self, typed: str) -> None:
         terms = [term.strip(",;") for term in _TERM.findall(_folded(" ".join(typed.split())))]
@@ -31,5 +32,5 @@ def _folded(text: str) -> str:
 
 def _pattern(term: str) -> re.Pattern[str]:
     before = r"(?<!\d)" if term[0].isdigit() else ""
-    after = r"(?!\d)" if term[-1].isdigit() else ""
+    after = r"(?!\d)" if _WHOLE_NUMBER.fullmatch(term) else ""
     return re.compile(before + re.escape(term) + after)

@@ -61,7 +61,7 @@ class Dispatcher:
                     continue
                 self.sheets[who] = system.spend(sheet, scene)
             if sheet.immunities:
-                self.walker.finish(scene, sheet)
+                self.walker.note_lapses(scene, sheet)
 
     def show_early(self, reveal: events.Reveal) -> None:
         """A reveal takes its turn like any event, which keeps replay independent of when rolls arrive.
@@ -94,7 +94,7 @@ class Dispatcher:
         scene = first(self.queues[who])
         if who in self.stops:
             stop = self.stops.pop(who)
-            if not self._walk(scene, stop.progress):
+            if not self._walk(scene, stop.progress, stop.used):
                 return ()
             # A carer has been waiting for the patient's check too.
             return scene.cast if isinstance(scene.event, events.Care) else (who,)
@@ -133,12 +133,12 @@ class Dispatcher:
     def _play(self, who: str, scene: Scene, tasks: Tasks) -> bool:
         return self._walk(scene, Progress(self.sheets[who], tasks, scene.start))
 
-    def _walk(self, scene: Scene, progress: Progress) -> bool:
+    def _walk(self, scene: Scene, progress: Progress, used: Collection[int] = ()) -> bool:
         """Say whether the character got to the end of the scene. If not, they now have an open check."""
         who = progress.sheet.id
         event = scene.event
         carer = self.sheets[event.carer] if isinstance(event, events.Care) and event.carer else None
-        reached = self.walker.walk(scene, progress, carer)
+        reached = self.walker.walk(scene, progress, carer, used)
         if isinstance(reached, Stop):
             self.sheets[who] = reached.progress.sheet
             self.stops[who] = reached

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
-from rpds import HashTrieMap, List
+from rpds import List
 
 from diseases.engine.ledger import Ledger
 from diseases.engine.outcomes import Outcome
@@ -24,7 +24,6 @@ class Journal(Struct):
     outcomes: Ledger[tuple[Outcome, ...]] = Ledger()  # Those worth a sentence, by their cause.
     courses: dict[str, "List[Outcome]"] = {}  # All outcomes, by character, from the last in the story to the first.
     seen_rolls: dict[str, int] = {}  # By character: how many checks that players know of were answered.
-    times_asked: "HashTrieMap[str, int]" = HashTrieMap()  # For each name of a check, less its dice.
     renamed: frozenset[str] = frozenset()  # The diseases that have had more than one name.
 
     def copy(self) -> "Journal":

@@ -17,7 +17,8 @@ class Stop(Struct, frozen=True, gc=False):
 
     check: Check
     progress: Progress
-    answered: int  # How many checks that players know of came before it in the same step.
+    used: tuple[int, ...]  # The rolls for the checks that came before it in the same step.
+    answered: int  # How many of those players know of.
 
 
 class Journey(Struct, frozen=True, gc=False):

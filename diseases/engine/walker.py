@@ -1,6 +1,6 @@
 """Walks one character through one scene, answering each check with the roll that the story has for it."""
 
-from typing import cast
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -8,7 +8,6 @@ from diseases.engine import outcomes
 from diseases.engine.journal import Journal
 from diseases.engine.state import Stop
 from diseases.engine.story import Story
-from diseases.events import LoggedRoll
 from diseases.rules import steps
 from diseases.rules.checks import Check, Result, Verdict
 from diseases.rules.scenes import Scene
@@ -30,50 +29,54 @@ class Walker:
         self.story = story
         self.journal = journal
         self.read = read  # The highest seq of any roll that has been used.
-        # These two are about the step in hand.
-        self._cause = 0  # The roll or event that its changes are put down to.
+        # The rest are about the step in hand.
+        self._cause = 0  # The roll or event that its outcomes are put down to.
         self._seen_rolls = 0  # How many of its rolls players know of.
+        self._used: tuple[int, ...] = ()  # Its rolls so far.
+        self._used_before: Collection[int] = ()  # Those that it had used when it stopped, if it is being run again.
 
-    def walk(self, scene: Scene, progress: Progress, carer: Sheet | None = None) -> Sheet | Stop:
+    def walk(self, scene: Scene, progress: Progress, carer: Sheet | None, used: Collection[int] = ()) -> Sheet | Stop:
         """Give the sheet at the end of the scene, or else the place where a missing roll stops the character."""
+        system = self.system
         journal = self.journal
+        who = progress.sheet.id
+        self._used_before = used
         while True:
             self._cause = scene.seq
             self._seen_rolls = 0
-            times_asked = journal.times_asked
+            self._used = ()
             try:
-                after = steps.step(self.system, scene, progress, self._answer, carer)
+                after = steps.step(system, scene, progress, self._answer, carer)
             except NoRoll as missing:
-                journal.times_asked = times_asked  # The whole step will be run again.
-                return Stop(missing.check, progress, self._seen_rolls)
+                return Stop(missing.check, progress, self._used, self._seen_rolls)
             if after.finished:
-                self.finish(scene, after.sheet)
+                if after.sheet.immunities:
+                    self.note_lapses(scene, after.sheet)
                 return after.sheet
-            self._record(scene, progress, after)
+            self._used_before = ()
+            if self._seen_rolls:
+                journal.seen_rolls[who] = journal.seen_rolls.get(who, 0) + self._seen_rolls
+            if after.unused:
+                journal.mark_unused(scene)
+            else:
+                journal.record(outcomes.of_step(system, scene, self._cause, journal.next_step(who), progress, after))
             progress = after
 
-    def finish(self, scene: Scene, sheet: Sheet) -> None:
-        """A character has got to the end of a scene."""
-        if sheet.immunities:
-            self.journal.record(outcomes.lapsed_immunities(scene, self.journal.next_step(sheet.id), sheet))
-
-    def _record(self, scene: Scene, before: Progress, after: Progress) -> None:
-        journal = self.journal
-        who = after.sheet.id
-        if self._seen_rolls:
-            journal.seen_rolls[who] = journal.seen_rolls.get(who, 0) + self._seen_rolls
-        if after.unused:
-            journal.mark_unused(scene)
-        else:
-            journal.record(outcomes.of_step(self.system, scene, self._cause, journal.next_step(who), before, after))
+    def note_lapses(self, scene: Scene, sheet: Sheet) -> None:
+        """For a character who has got to the end of a scene."""
+        self.journal.record(outcomes.lapsed_immunities(scene, self.journal.next_step(sheet.id), sheet))
 
     def _answer(self, check: Check) -> Verdict:
-        check = self._numbered(check)
-        seq = self.story.roll_for(check.name, check.event)
+        name = check.name
+        if self._is_taken(name):
+            check = self._numbered(check)
+            name = check.name
+        seq = self.story.roll_for(name, check.event)
         if seq is None:
             raise NoRoll(check)
-        result = Result.of(check, cast("LoggedRoll", self.story.event(seq)))
+        result = Result.of(check, self.story.event(seq))  # type: ignore[arg-type]  # It was found among the rolls.
         self.journal.meanings.put(seq, result)
+        self._used += (seq,)
         if seq > self.read:
             self.read = seq
         if not check.hidden:
@@ -82,13 +85,16 @@ class Walker:
             self._cause = seq
         return result.verdict
 
-    def _numbered(self, check: Check) -> Check:
-        """No two checks share a name, and so no two share a roll: the second gets "#2", and so on.
+    def _is_taken(self, name: str) -> bool:
+        """Whether an earlier check had this name. If one did it has a roll, or its character would not be here."""
+        for seq in self.story.log.rolls.get(name, ()):
+            if self.journal.meanings.get(seq) is not None and (seq in self._used or seq not in self._used_before):
+                return True
+        return False
 
-        The count leaves the dice and edge out, so that a repair which changes those of one check renumbers no other.
-        """
-        journal = self.journal
-        key = f"{check.character}/{check.disease}/{check.kind.name}/{check.occasion}"
-        number = (journal.times_asked.get(key) or 0) + 1
-        journal.times_asked = journal.times_asked.insert(key, number)
-        return check if number == 1 else replace(check, occasion=f"{check.occasion}#{number}")
+    def _numbered(self, check: Check) -> Check:
+        """No two checks share a name, and so no two share a roll: the second gets "#2", and so on."""
+        number = 2
+        while self._is_taken(f"{check.name}#{number}"):
+            number += 1
+        return replace(check, occasion=f"{check.occasion}#{number}")

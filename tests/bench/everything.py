@@ -9,7 +9,7 @@ from tests.bench.measuring import fresh_server, medians, once
 SIZES = ((2_000, 20), (20_000, 200))  # Events, and villagers.
 PAGES = (
     "table table?group=Village table?as_of=900 character?id=ann characters/ann/forecast?carer=bo display history "
-    "history?before=900 history?character=ann&status=undone history?q=nowhere history.csv verify recap outbreak "
+    "history?before=900 history?character=ann&status=undone history?disease=bubonic-plague history?q=nowhere history.csv verify recap outbreak "
     "library library/odds?id=influenza library/edit?id=cold people settings do/exposure pass-time events/900/undo"
 )
 
@@ -25,7 +25,16 @@ def timings(events, villagers):
         campaign.post("ruling", character="ann", disease="influenza", stage=2)
         player = campaign.invite("ann")
         works = {f"page: {page}": partial(gm.get, f"{campaign.pages}/{page}") for page in PAGES.split()}
-        reads = ["/state", "/events?limit=1000", "/export", "/verify", "/diseases", "/characters/ann/forecast"]
+        reads = [
+            "/state",
+            "/events?limit=1000",
+            "/events?character=ann",
+            "/cases",
+            "/export",
+            "/verify",
+            "/diseases",
+            "/characters/ann/forecast",
+        ]
         works |= {f"API: {path}": partial(campaign.get, path) for path in reads}
         works |= {f"API, as a player: {path}": partial(player.get, path) for path in ("/state", "/events?after=99999")}
         for what, work in works.items():

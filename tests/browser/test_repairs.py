@@ -45,7 +45,7 @@ def test_rolling_again_replaces_the_roll(gm, phone):
 
 def test_taking_an_old_roll_back_asks_for_it_again_and_keeps_the_later_dice(gm, phone):
     gm.ask(re.compile("Take it back"), CAUGHT)
-    confirm(gm, "1 roll no longer used")
+    confirm(gm, "1 roll on hold")
     phone.does_not_see("† Dead")
     phone.roll("4")
     phone.sees("† Dead")
