@@ -9,7 +9,8 @@ from tests.bench.measuring import fresh_server, medians, once
 SIZES = ((2_000, 20), (20_000, 200))  # Events, and villagers.
 PAGES = (
     "table table?group=Village table?as_of=900 character?id=ann characters/ann/forecast?carer=bo display history "
-    "history?before=900 history?character=ann&status=undone history?disease=bubonic-plague history?q=nowhere history.csv verify recap outbreak "
+    "history?before=900 history?character=ann&status=undone history?disease=cold history?q=nowhere "
+    "history.csv verify recap outbreak "
     "library library/odds?id=influenza library/edit?id=cold people settings do/exposure pass-time events/900/undo"
 )
 
