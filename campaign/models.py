@@ -32,6 +32,10 @@ class Campaign(models.Model):
     def system(self) -> System:
         return SYSTEMS[self.rules]
 
+    def linked_characters(self) -> set[str]:
+        """Those whom a player's link holds."""
+        return {who for characters in self.seats.values_list("characters", flat=True) for who in characters}
+
 
 class Event(models.Model):
     """One row of the log. Triggers refuse to change or delete it while its campaign exists."""

@@ -2,6 +2,7 @@
 
 import copy
 import json
+from pathlib import Path
 from random import Random
 
 from msgspec.structs import replace
@@ -58,6 +59,23 @@ class Loaded(Random):
 
     def randint(self, low, high):
         return min(high, self.faces.pop(0) if self.faces[1:] else self.faces[0])
+
+
+class FromFile(Random):
+    """For another process: dice that all show the face in a file, and a shuffle that leaves things be."""
+
+    def __new__(cls, *_):
+        return super().__new__(cls)
+
+    def __init__(self, path):
+        super().__init__(0)
+        self.path = Path(path)
+
+    def randint(self, low, high):
+        return min(high, int(self.path.read_text()))
+
+    def shuffle(self, items):
+        pass
 
 
 class Table:

@@ -19,14 +19,13 @@ class LogMoved(Exception):
 
 
 def declare(seat: Seat, event: Event, request: RequestId | None = None, expect: int | None = None) -> Receipt:
-    """Append one event, if the seat's role allows it."""
+    """Append one event just as it is given, if the seat's role allows it."""
+    return act(seat, lambda action: action.play(_allowed(action.game, seat, event)), request, expect)
 
-    def play(action: Action) -> None:
-        if not seat.is_gm:
-            permissions.check_player(action.game, seat.characters, event)
-        action.play(_with_disease_id(action.game, seat, event))
 
-    return act(seat, play, request, expect)
+def declare_at_the_table(seat: Seat, event: Event, request: RequestId | None) -> Receipt:
+    """The same from a page, where time stops when it matters and care may be a contact."""
+    return act(seat, lambda action: action.play_at_the_table(_allowed(action.game, seat, event)), request)
 
 
 def act(seat: Seat, play: Play, request: RequestId | None = None, expect: int | None = None) -> Receipt:
@@ -40,6 +39,12 @@ def act(seat: Seat, play: Play, request: RequestId | None = None, expect: int | 
         play(action)
 
     return append.act(seat.campaign, seat.name, checked, request)
+
+
+def _allowed(game: Game, seat: Seat, event: Event) -> Event:
+    if not seat.is_gm:
+        permissions.check_player(game, seat.characters, event)
+    return _with_disease_id(game, seat, event)
 
 
 def _with_disease_id(game: Game, seat: Seat, event: Event) -> Event:

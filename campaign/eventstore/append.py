@@ -15,6 +15,7 @@ from campaign.eventstore.cache import CachedCampaign
 from campaign.eventstore.notices import announce
 from campaign.models import Campaign, Request, Seat
 from diseases.engine.actions import Action
+from diseases.engine.draft import Linked
 from diseases.engine.game import Game
 from diseases.engine.log import SERVER
 from diseases.events.errors import Invalid, Pointless
@@ -70,11 +71,11 @@ def trial(campaign: Campaign) -> Iterator[Action]:
     """An action to look at and throw away."""
     cached = cache.cached(campaign)
     with cached.writing():
-        yield new_action(cached.current(campaign), SERVER)
+        yield new_action(cached.current(campaign), SERVER, campaign.linked_characters)
 
 
-def new_action(game: Game, author: str) -> Action:
-    return Action(game, author, now(), DICE)
+def new_action(game: Game, author: str, linked: Linked = tuple) -> Action:
+    return Action(game, author, now(), DICE, linked)
 
 
 def now() -> str:
@@ -96,7 +97,7 @@ def _attempt(cached: CachedCampaign, campaign: Campaign, author: str, play: Play
         return Receipt(game, previous, earlier)
     if campaign.archived:
         raise Pointless("This campaign is archived. The GM can reopen it under Settings.")
-    action = new_action(game, author)
+    action = new_action(game, author, campaign.linked_characters)
     play(action)
     rows = chain.seal(action.entries, previous)
     first = rows[0]

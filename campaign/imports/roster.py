@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from diseases import events
-from diseases.engine import validation
+from diseases.engine import naming, validation
 from diseases.engine.game import Game
 from diseases.events import records
 from diseases.events.errors import Invalid
@@ -17,7 +17,7 @@ from diseases.events.field_specs import FieldSpec, fields_of
 from diseases.events.records import Json
 from diseases.values import halves
 from diseases.values.fields import MOST_CHARACTERS
-from diseases.values.text import slug, split_list
+from diseases.values.text import MadeId, slug, split_list
 
 SEPARATORS = ",;\t|"
 ROWS_SEARCHED = 50  # For the header.
@@ -72,9 +72,8 @@ def read(game: Game, text: str) -> Roster:
     for number, row in table.rows.items():
         try:
             character = _character(game, in_order, row)
-            first = first_rows.setdefault(character.id, number)
-            if first != number:
-                raise Invalid(f"{character.name} is also on row {first}. Give each their own name, or an id column.")
+            if not isinstance(character.id, MadeId) and first_rows.setdefault(character.id, number) != number:
+                raise Invalid(f"id: “{character.id}” is also on row {first_rows[character.id]}.")
             characters.append(character)
         except Invalid as error:
             problems.append(f"Row {number}: {error}")
@@ -155,7 +154,7 @@ def _character(game: Game, in_order: Sequence[Column | None], row: Sequence[str]
     character = records.read(game.system.codec.version_of(events.Character), fields)
     if character.id in _TOTALS or character.name.startswith("```"):
         raise Invalid(f"“{character.name}” does not look like a character. Remove the row, or add them by hand.")
-    validation.check_before(game, character)
+    validation.check_before(game, naming.with_id(game, character))
     return character
 
 

@@ -32,6 +32,13 @@ class Character(Struct, frozen=True, kw_only=True):
     infections: list[Illness]
     facts: Facts
 
+    @property
+    def furthest_infections(self) -> list[Illness]:
+        """One for each disease, leaving out the spare doses that some systems keep."""
+        by_stage = sorted(self.infections, key=lambda illness: illness.stage)
+        furthest = {illness.disease: illness for illness in by_stage}
+        return [illness for illness in self.infections if furthest[illness.disease] is illness]
+
 
 class PausedPlan(Struct, frozen=True):
     text: str

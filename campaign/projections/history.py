@@ -1,6 +1,6 @@
 """The audit: events with who, when, status and consequence, for the GM."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -107,8 +107,7 @@ def leading(game: Game, action: range) -> Line:
     """An action's first line. That of a long one stands for the rest, and gives their net result."""
     if len(action) <= UNFOLDED:
         return line(game, action[0])
-    outcomes = chain.from_iterable(game.journal.outcomes.within(action).values())
-    return replace(line(game, action[0], []), is_folded=True, summary=summary(game, outcomes))
+    return replace(line(game, action[0], []), is_folded=True, summary=summary(game, _outcomes_of(game, action)))
 
 
 def actions(game: Game, before: int) -> Iterator[range]:
@@ -127,7 +126,7 @@ def page(
     if wanted:
         span = wanted.span(game)
         seqs = islice(wanted.apply(game, hindsight, reversed(range(span.start, min(before, span.stop)))), size)
-        lines = [line(game, seq, _sought(game, seq, wanted)) for seq in seqs]
+        lines = [_found_line(game, seq, wanted) for seq in seqs]
     else:
         lines = _folded_lines(game, before, size, unfold)
     return [_with_first_meaning(game, hindsight, one) for one in lines]
@@ -147,12 +146,26 @@ def _folded_lines(game: Game, before: int, size: int, unfold: int | None) -> lis
     return lines
 
 
-def _sought(game: Game, seq: int, wanted: Filter) -> list[Outcome]:
+def _found_line(game: Game, seq: int, wanted: Filter) -> Line:
+    action = game.action(seq)
+    if wanted.action or seq != action[0] or not isinstance(game.log[seq].event, events.Plan):
+        return line(game, seq, _sought(game, game.outcomes(seq), wanted))
+    return replace(line(game, seq), summary=summary(game, _about_topic(_outcomes_of(game, action), wanted)))
+
+
+def _outcomes_of(game: Game, action: range) -> Iterable[Outcome]:
+    return chain.from_iterable(game.journal.outcomes.within(action).values())
+
+
+def _about_topic(outcomes: Iterable[Outcome], wanted: Filter) -> list[Outcome]:
+    return [one for one in outcomes if wanted.character in ("", one.character) and wanted.disease in ("", one.disease)]
+
+
+def _sought(game: Game, outcomes: list[Outcome], wanted: Filter) -> list[Outcome]:
     """Of an event's many outcomes, those for which the filter found it, lest they be lost in a count."""
-    outcomes = game.outcomes(seq)
     if len(outcomes) <= EFFECTS_SHOWN:
         return outcomes
-    found = [one for one in outcomes if wanted.character in ("", one.character) and wanted.disease in ("", one.disease)]
+    found = _about_topic(outcomes, wanted)
     if search := Search(wanted.words):
         return [one for one in found if search.matches(outcome_words.for_gm(game, one))] or found
     return found

@@ -1,11 +1,12 @@
 """Turns ids into the names that a campaign has for them. Events and templates are handed these, and not the game."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from diseases import events
 from diseases.engine.game import Game
 from diseases.rules.scenes import Scene
-from diseases.values.text import listed
+from diseases.values.text import listed, shown_name
 
 NAMES_SHOWN = 5
 
@@ -40,6 +41,11 @@ class Names:
                     return outcome.infection.disease
         return scene.library.get(disease)
 
+    def former_name(self, who: str) -> str:
+        scene = self._game.scene(self._seq) if self._seq else None
+        profile = self._game.profile_in(scene, who) if scene else None
+        return profile.name if profile else self.character(who)
+
     def stage(self, stage: int) -> str:
         return self._game.system.stage_name(stage)
 
@@ -51,15 +57,52 @@ class Names:
 
 
 class PlayerNames(Names):
-    def __init__(self, game: Game, seq: int, own: Collection[str]) -> None:
+    """Never gives the name of someone outside the player's party."""
+
+    def __init__(self, game: Game, own: Collection[str], seq: int | None = None) -> None:
         super().__init__(game, seq)
         self._own = own
+
+    def __contains__(self, who: object) -> bool:
+        """Whether the player knows of this character."""
+        profiles = self._game.state.profiles
+        if who in self._own or who not in profiles:
+            return who in self._own
+        groups = {profiles[one].group for one in self._own if one in profiles}
+        scene = self._game.scene(self._seq) if self._seq else None
+        if scene is None:
+            return profiles[str(who)].group in groups
+        # An event from before they joined the party goes on not naming them.
+        then = [self._game.profile_in(scene, one) for one in (str(who), *self._own)]
+        were_together = then[0] is not None and any(one and one.group == then[0].group for one in then[1:])
+        return were_together and profiles[str(who)].group in groups
+
+    def character(self, who: str) -> str:
+        return super().character(who) if who in self else "Someone"
+
+    def characters(self, ids: Sequence[str]) -> str:
+        return super().characters(self.in_party(ids))
 
     def own(self, ids: Sequence[str]) -> list[str]:
         return [who for who in ids if who in self._own]
 
     def in_party(self, ids: Sequence[str]) -> list[str]:
-        if not ids:
-            return []
-        party = set(self._game.party(self._own))
-        return [who for who in ids if who in party]
+        return [who for who in ids if who in self]
+
+
+def character_labels(game: Game) -> dict[str, str]:
+    """Each character's name for a picker. Namesakes are told apart by group, and within a group by number."""
+    profiles = game.state.profiles
+    namesakes: dict[str, list[str]] = defaultdict(list)
+    for who, profile in profiles.items():
+        namesakes[shown_name(profile.name)].append(who)
+    labels = {who: profile.name for who, profile in profiles.items()}
+    for ids in (ids for ids in namesakes.values() if len(ids) > 1):
+        in_group = Counter(profiles[who].group for who in ids)
+        so_far: Counter[str] = Counter()
+        for who in ids:
+            group = profiles[who].group
+            so_far[group] += 1
+            number = f" {so_far[group]}" if in_group[group] > 1 else ""
+            labels[who] = f"{profiles[who].name}{number} ({group or 'the party'})"
+    return labels

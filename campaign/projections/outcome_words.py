@@ -12,6 +12,7 @@ _SENTENCES: dict[Kind, str] = {
     "threw_off": "{who} is rid of {illness}",
     "dosed_again": "{who} takes another dose of {illness}",
     "shrugged_off": "{who} shrugs off another dose of {illness}",
+    "had_already": "{who} has {illness} already",
     "caught": "{who} is carrying {illness}",
     "fell_ill": "{who} falls ill with {illness}{stage}",
     "worsened": "{who}’s {bare_illness} worsens{stage}",
@@ -24,8 +25,10 @@ _SENTENCES: dict[Kind, str] = {
 }
 # The GM's words for these would tell of an earlier infection, which may be a secret.
 _FOR_PLAYERS: dict[Kind, str] = _SENTENCES | {
-    "dosed_again": _SENTENCES["exposed"],
-    "shrugged_off": "{who}’s latest exposure to {illness} comes to nothing",
+    "exposed": "{who} is exposed to {illness}",
+    "dosed_again": "{who} is exposed to {illness}",
+    "threw_off": "{who}’s exposure to {illness} comes to nothing",
+    "shrugged_off": "{who}’s exposure to {illness} comes to nothing",
     "died": "{who} dies",
 }
 

@@ -7,15 +7,20 @@ or on an infection that has not come to light.
 from collections.abc import Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaign.projections import health
 from campaign.projections.health import Illness
+from campaign.projections.names import PlayerNames
 from campaign.projections.open_checks import OpenCheck, open_check
 from diseases import events
 from diseases.engine.game import Game
 from diseases.engine.state import first
+from diseases.rules.checks import Check
 from diseases.rules.sheets import Infection, Sheet
 from diseases.rules.system import Facts
+
+STRANGER = "someone"  # In place of the id of a character outside the party.
 
 
 class OutwardIllness(Struct, frozen=True, kw_only=True):
@@ -75,21 +80,27 @@ class Offer(Struct, frozen=True, kw_only=True):
 
 def state(game: Game, own: Collection[str]) -> State:
     settings = game.state.settings
+    known = PlayerNames(game, own)
     sheets = [game.sheet(who) for who in game.party(own)]
     checks = [check for check in game.checks() if check.roller in own and not check.hidden]
     return State(
         clock=game.state.clock,
         rules=game.system.name,
         settings=DiceRules(settings.typed_dice, settings.rerolls),
-        characters=[_own(game, sheet) if sheet.id in own else _companion(game, sheet) for sheet in sheets],
-        checks=[open_check(game, check, to_players=True) for check in checks],
+        characters=[_own(game, sheet, known) if sheet.id in own else _companion(game, sheet) for sheet in sheets],
+        checks=[_check(game, check, known) for check in checks],
     )
 
 
+def _check(game: Game, check: Check, known: PlayerNames) -> OpenCheck:
+    view = open_check(game, check, to_players=True)
+    return view if check.character in known else replace(view, character=STRANGER)
+
+
 def is_waiting(game: Game, who: str) -> bool:
-    """After a repair someone can be held at a secret contact, and must not be told so."""
+    """Nobody is told of waiting for something hidden: a backlog, or a secret contact under revision 1 of the rules."""
     if who in game.state.stops:
-        return True
+        return not game.state.stops[who].check.hidden
     queue = game.state.queues.get(who)
     return queue is not None and first(queue).event.visibility() is not events.Visibility.NOBODY
 
@@ -132,7 +143,7 @@ def _companion(game: Game, sheet: Sheet) -> Companion:
     return Companion(id=sheet.id, name=game.name(sheet.id), alive=sheet.alive, infections=infections)
 
 
-def _own(game: Game, sheet: Sheet) -> OwnCharacter:
+def _own(game: Game, sheet: Sheet, known: PlayerNames) -> OwnCharacter:
     return OwnCharacter(
         id=sheet.id,
         name=game.name(sheet.id),
@@ -141,12 +152,16 @@ def _own(game: Game, sheet: Sheet) -> OwnCharacter:
         waiting=is_waiting(game, sheet.id),
         scores=health.scores(sheet),
         immune=health.immunities(game, sheet, to_players=True),
-        infections=[
-            health.illness(game, sheet, one, to_players=True) if one.named else _outward(game, one)
-            for one in sheet.seen_infections()
-        ],
-        facts=game.system.sheet_facts(sheet, to_players=True),
+        infections=[_illness(game, sheet, one, known) for one in sheet.seen_infections()],
+        facts=game.system.sheet_facts(sheet, to_players=True).among(known),
     )
+
+
+def _illness(game: Game, sheet: Sheet, infection: Infection, known: PlayerNames) -> Illness | OutwardIllness:
+    if not infection.named:
+        return _outward(game, infection)
+    illness = health.illness(game, sheet, infection, to_players=True)
+    return replace(illness, facts=illness.facts.among(known))
 
 
 def _outward(game: Game, infection: Infection) -> OutwardIllness:

@@ -29,8 +29,15 @@ class RollItem(Item, frozen=True, kw_only=True):
     corrected: bool
     reroll: bool
     rerolled: bool
+    on_hold: bool  # It may count again once an earlier roll is made.
     tone: Tone
     effects: tuple[str, ...]
+
+    @property
+    def standing(self) -> str:
+        if self.rerolled:
+            return "rerolled"
+        return "on hold" if self.on_hold else self.status
 
 
 def items(game: Game, own: Collection[str], seqs: Iterable[int]) -> list[Item]:
@@ -44,13 +51,31 @@ def known(game: Game, own: Collection[str], seqs: Iterable[int]) -> Iterator[int
     for seq in seqs:
         event = event_at(seq)
         if type(event) is events.LoggedRoll:  # Most of a log, so it is asked no more than it must be.
-            if not event.hidden and (event.roller in mine or event.patient in mine):
+            if (
+                not event.hidden
+                and (event.roller in mine or event.patient in mine)
+                and not _is_unsaid(game, seq, event)
+            ):
                 yield seq
         elif _may_know(game, mine, seq, event):
             yield seq
 
 
+def _is_unsaid(game: Game, seq: int, roll: events.LoggedRoll) -> bool:
+    """A roll goes with the event that called for it, if that was taken back or made secret."""
+    if (result := game.result(seq)) and not result.check.hidden:
+        return False
+    occasion = CheckName.parse(roll.answers).occasion
+    if not occasion.isdecimal() or not 0 < int(occasion) < seq:
+        return False
+    cause = game.story.event(int(occasion))
+    is_taken_back = cause.is_unsaid_by_undo and int(occasion) in game.story.undone
+    return is_taken_back or cause.visibility() is Visibility.NOBODY
+
+
 def _may_know(game: Game, own: frozenset[str], seq: int, event: events.Event) -> bool:
+    if event.is_unsaid_by_undo and seq in game.story.undone:
+        return False
     visibility = event.visibility()
     if visibility is Visibility.EVERYONE:
         return True
@@ -66,6 +91,8 @@ def item(game: Game, own: Collection[str], seq: int) -> Item:
         return _roll(game, own, seq, event)
     status = game.status(seq)
     scene = game.scene(seq)
+    if status == "unused" and isinstance(event, events.Treatment) and not isinstance(event, events.Care):
+        status = "applied"  # Whether it had anything to work on may be a secret.
     if scene and status == "waiting":
         held_up = [who for who in own if player.is_waiting(game, who) and game.waits_for(who, scene)]
         if not held_up:
@@ -76,11 +103,9 @@ def item(game: Game, own: Collection[str], seq: int) -> Item:
 
 
 def _text(game: Game, own: Collection[str], seq: int, event: events.Event) -> str:
-    if event.is_unsaid_by_undo and seq in game.story.undone:
-        return "Something that the GM took back"
     if event.visibility() is Visibility.IF_FELT:
         return "; ".join(_felt(game, own, seq))
-    return event.sentence_for_players(PlayerNames(game, seq, own))
+    return event.sentence_for_players(PlayerNames(game, own, seq))
 
 
 def _felt(game: Game, own: Collection[str], seq: int) -> list[str]:
@@ -93,6 +118,7 @@ def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -
     if result and result.check.hidden:
         result = None
     kind = game.system.check_kind(CheckName.parse(roll.answers).kind)
+    names = PlayerNames(game, own)
     status: Status
     if result:
         status = "applied"
@@ -105,16 +131,17 @@ def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -
     return RollItem(
         type=roll.type,
         status=status,
-        text=f"{game.name(roll.roller)}, {lower_first(title)}: {outcome}",
+        text=f"{names.character(roll.roller)}, {lower_first(title)}: {outcome}",
         clock=result.check.at if result else UNSET,
-        check=roll.check,
-        roller=roll.roller,
+        check=roll.check if roll.roller in names else "",
+        roller=roll.roller if roll.roller in names else player.STRANGER,
         dice=roll.dice,
         typed=bool(roll.typed),
         by_server=kind.by_server,
         corrected=seq in game.story.corrected,
         reroll=bool(roll.reroll),
         rerolled=game.is_rerolled(seq),
+        on_hold=game.is_on_hold(seq) and player.is_waiting(game, roll.patient),
         tone=result.verdict.tone if result and _is_judged(result) else "even",
         effects=tuple(_felt(game, own, seq)) if result else (),
     )

@@ -1,5 +1,6 @@
 """What a repair would change. A preview rolls nothing, and nothing of it is stored."""
 
+from collections import Counter
 from typing import Literal
 
 from msgspec import Struct
@@ -10,9 +11,11 @@ from diseases.engine.actions import Action
 from diseases.engine.game import Game
 from diseases.events.errors import Invalid
 from diseases.rules.checks import Result
+from diseases.values.text import listed
 
 ROLLS_LISTED = 200
 Fate = Literal["dies", "lives again", "undecided"]
+_FATES: dict[Fate, str] = {"dies": "would die", "lives again": "would live again", "undecided": "would hang on a roll"}
 
 
 class Clocks(Struct, frozen=True):
@@ -55,6 +58,13 @@ class Preview(Struct, frozen=True, kw_only=True):
     counted: Rolls
     owed: list[OwedRoll]
     remark: str  # Why it would change less than the GM may expect.
+
+    @property
+    def totals(self) -> str:
+        fates = Counter(one.fate for one in self.characters)
+        parts = [f"{fates[fate]:,} {words}" for fate, words in _FATES.items() if fates[fate]]
+        changed = f"{len(self.characters):,} sheets would change"
+        return f"{changed}: {listed(parts)}." if parts else f"{changed}. Nobody would die or live again."
 
 
 def of(trial: Action, event: events.Event) -> Preview:
@@ -99,11 +109,11 @@ def _is_rejudged(old: Result, new: Result) -> bool:
 
 
 def _rolls(before: Game, after: Game, seqs: list[int]) -> Rolls:
-    listed = []
+    shown = []
     for seq in seqs[:ROLLS_LISTED]:
         result = after.result(seq)
-        listed.append(ChangedRoll(seq, sentences.sentence(before, seq), phrases.explained(result) if result else None))
-    return Rolls(len(seqs), listed)
+        shown.append(ChangedRoll(seq, sentences.sentence(before, seq), phrases.explained(result) if result else None))
+    return Rolls(len(seqs), shown)
 
 
 def _owed(before: Game, after: Game) -> list[OwedRoll]:

@@ -45,9 +45,11 @@ def evenings(game: Game, now: datetime) -> list[Evening]:
         elif isinstance(event, events.Note) and event.public:
             found[-1].told.append(Told(scene.start, scene.order, "", event.text))
         evening_of[scene.seq] = found[-1]
-    for who in game.party():
+    party = game.main_group()
+    for who in game.journal.courses:
         for outcome in game.course(who):
-            if outcome.visible:
+            # It goes by who was in the party then, whoever has joined or left since.
+            if outcome.visible and (profile := game.profile_in(outcome.scene, who)) and profile.group == party:
                 text = outcome_words.for_players(game, outcome, with_stage=False)
                 evening_of[outcome.scene.seq].told.append(Told(outcome.at, outcome.scene.order, who, text))
     latest = found[-1]

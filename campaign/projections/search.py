@@ -11,7 +11,7 @@ _WHOLE_NUMBER = re.compile(r"(?:[#+-]|day |stage )\d+")
 
 
 class Search:
-    """Every term must be there. "#13", "-3" and "day 3" are matched whole; a bare number may begin a longer one."""
+    """Every term must begin a word or a number. "#13", "-3" and "day 3" must be the whole of one."""
 
     def __init__(self, typed: str) -> None:
         terms = [term.strip(",;") for term in _TERM.findall(_folded(" ".join(typed.split())))]
@@ -31,6 +31,9 @@ def _folded(text: str) -> str:
 
 
 def _pattern(term: str) -> re.Pattern[str]:
-    before = r"(?<!\d)" if term[0].isdigit() else ""
-    after = r"(?!\d)" if _WHOLE_NUMBER.fullmatch(term) else ""
-    return re.compile(before + re.escape(term) + after)
+    if _WHOLE_NUMBER.fullmatch(term):
+        return re.compile(rf"{re.escape(term)}(?!\d)")
+    if term.isdecimal():
+        return re.compile(rf"(?<!day )(?<![\d:]){term}(?!\d*:\d)")  # Every line has a day and a time.
+    starts_a_word = term[0].isascii() and term[0].isalpha()
+    return re.compile(("(?<![a-z])" if starts_a_word else "") + re.escape(term))

@@ -30,7 +30,7 @@ def sentence(game: Game, seq: int) -> str:
             return _correction(game, seq, event)
         case events.Disease() if (scene := game.scene(seq)) and event.id in scene.library:
             changes = _differences(game, seq, scene.library[event.id], event)
-            return f"{event.name} gets a new version" + (f": {changes}" if changes else "")
+            return f"{scene.library[event.id].name} gets a new version" + (f": {changes}" if changes else "")
     return event.sentence(Names(game, seq))
 
 
@@ -65,9 +65,15 @@ def _occasion(game: Game, seq: int, roll: events.LoggedRoll) -> str:
         title = phrases.check_title(result.check, to_players=False)
     else:
         name = CheckName.parse(roll.answers)
-        title = game.system.check_kind(name.kind).title_for(Names(game, seq).disease(name.disease))
+        title = game.system.check_kind(name.kind).title_for(_names_for(game, seq, name).disease(name.disease))
     whom = f" on {game.name(roll.patient)}" if roll.patient != roll.roller else ""
     return lower_first(title) + whom
+
+
+def _names_for(game: Game, seq: int, check: CheckName) -> Names:
+    """A roll speaks of its disease as it was when the infection began."""
+    began = check.occasion_event
+    return Names(game, began if began and began < seq else seq)
 
 
 # Repairs. Each speaks of its target as that read when the repair was made.
@@ -76,7 +82,7 @@ def _occasion(game: Game, seq: int, roll: events.LoggedRoll) -> str:
 def _undo(game: Game, seq: int, undo: events.Undo) -> str:
     chain = game.log.undo_chain(undo.event)
     verb = "Restores" if chain.voids_target else "Undoes"
-    more = len(game.action(undo.event)) - 1 if undo.whole_action and not chain.length else 0
+    more = 0 if chain.length else len(game.log.targets(seq, undo)) - 1
     along = f" and the {count(more, 'event')} that came with it" if more else ""
     target = game.story.event_before(chain.target, seq)
     faces = f" ({phrases.faces(target)})" if isinstance(target, events.LoggedRoll) else ""

@@ -3,6 +3,7 @@
 from campaign.projections.summaries import Mention
 from diseases import events
 from diseases.engine.game import Game
+from diseases.values import durations
 
 
 def tags(game: Game, seq: int) -> list[str]:
@@ -14,6 +15,8 @@ def tags(game: Game, seq: int) -> list[str]:
         found.append("on hold")
     elif status != "applied":
         found.append(status)
+    elif isinstance(game.log[seq].event, events.Undo) and not game.story.holds(seq):
+        found.append("overruled")
     if seq in game.story.corrected:
         found.append("corrected")
     event = game.log[seq].event
@@ -23,10 +26,14 @@ def tags(game: Game, seq: int) -> list[str]:
 
 
 def remark(game: Game, seq: int) -> str:
-    """Why a roll does not count, said on its own line and on that of the repair which restored or corrected it."""
+    """Why a rest or a roll does not count. For a roll it is said too on the repair that restored or corrected it."""
     if seq in game.story.undone:
         return ""
     event = game.story.event(seq)
+    if isinstance(event, events.Rest):
+        return _on_rest(game, seq, event)
+    if isinstance(event, events.Undo) and (text := _on_undo(game, event)):
+        return text
     roll = event.event if isinstance(event, events.Correction) else game.log.undo_chain(seq).target
     logged = game.log[roll].event
     if not isinstance(logged, events.LoggedRoll) or game.status(roll) != "unused":
@@ -37,6 +44,29 @@ def remark(game: Game, seq: int) -> str:
     if game.is_on_hold(roll):
         return f"{subject} is on hold while {game.name(logged.patient)} waits on an earlier roll."
     return "" if roll == seq else f"#{roll} does not count, since the story no longer reaches its check."
+
+
+def _on_undo(game: Game, undo: events.Undo) -> str:
+    target = game.log[undo.event].event
+    if isinstance(target, events.Plan) and not undo.whole_action:
+        return "Only the plan itself is struck out. The time that it passed, and all that happened in it, stays."
+    if isinstance(target, events.Correction):
+        for later in reversed(game.log.remarks.get(target.event, ())):
+            other = game.log[later].event
+            stands = undo.event < later <= game.head and later not in game.story.undone
+            if stands and isinstance(other, events.Correction) and other.changes.keys() >= target.changes.keys():
+                return f"That changes nothing, since #{later} corrects the same thing again."
+    return ""
+
+
+def _on_rest(game: Game, seq: int, rest: events.Rest) -> str:
+    scene = game.scene(seq)
+    if scene is None or rest.cut_short or not game.system.counts_nights:
+        return ""
+    night = game.system.night(scene.settings)
+    if scene.already + rest.duration.seconds >= night:
+        return ""
+    return f"Too short to count as a night, which takes {durations.words(night)}."
 
 
 def links(game: Game, seq: int) -> list[Mention]:

@@ -26,9 +26,11 @@ _PLURALS: dict[Kind, str] = {
     "resisted": "resist {}",
     "dosed_again": "take another dose of {}",
     "shrugged_off": "shrug off another dose of {}",
+    "had_already": "have {} already",
     "immune": "are immune to {}",
 }
 _SEVERITY = {kind: place for place, kind in enumerate(_PLURALS)}
+_NO_NEWS = ("dosed_again", "shrugged_off", "had_already", "immune")  # Said only if nothing else happened.
 # Those that begin, move or end an infection that has taken hold.
 _COURSE = ("caught", "fell_ill", "worsened", "eased", "recovered")
 
@@ -49,7 +51,10 @@ def summary(game: Game, outcomes: Iterable[Outcome]) -> list[Mention]:
     groups: dict[_Heading, list[Outcome]] = defaultdict(list)
     for outcome in net_results(outcomes):
         groups[_Heading(outcome.kind, outcome_words.disease_name(game, outcome))].append(outcome)
-    in_order = sorted(groups, key=lambda heading: (_SEVERITY[heading.kind], -len(groups[heading]), heading.disease))
+    news = [heading for heading in groups if heading.kind not in _NO_NEWS]
+    in_order = sorted(
+        news or groups, key=lambda heading: (_SEVERITY[heading.kind], -len(groups[heading]), heading.disease)
+    )
     return [_mention(game, heading, groups[heading]) for heading in in_order]
 
 

@@ -42,7 +42,7 @@ class Topic:
                     found.add(outcome.cause)
         if self._character and self._disease:
             found.update(self._passed_on())
-        return found
+        return found | set(filter(None, map(game.plan_behind, found)))
 
     def _passed_on(self) -> Iterable[int]:
         for course in self._game.journal.courses.values():

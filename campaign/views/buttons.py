@@ -45,7 +45,12 @@ class _Beside(Struct, frozen=True, kw_only=True):
 
 
 def on_toolbar(page: Page) -> list[Button]:
-    return _openers(page, (Place.TOOLBAR,), _Beside())
+    if not page.editable:
+        return []
+    found = _openers(page, (Place.TOOLBAR,), _Beside())
+    passing_time = next(index for index, button in enumerate(found) if button.url == page.url("pass-time"))
+    found.insert(passing_time, Button("Rest until morning", page.url("until-morning"), posts=True))
+    return found
 
 
 def by_character(page: Page, character: gm.Character, *places: Place) -> list[Button]:

@@ -3,9 +3,12 @@
 from msgspec import Struct
 
 from campaign.projections import gm
+from campaign.projections.names import Names
+from campaign.projections.summaries import summary
 from campaign.views import buttons
 from campaign.views.buttons import Button, hidden
 from campaign.views.page import Page
+from diseases.engine import following
 from diseases.engine.game import Game
 from diseases.events import Place
 
@@ -32,14 +35,23 @@ def illness_blocks(page: Page, game: Game, character: gm.Character, *places: Pla
 
 
 def plan_banner(page: Page, game: Game) -> PlanBanner | None:
+    journey = game.state.journey
     plan = gm.plan(game)
-    if plan is None:
+    if journey is None or plan is None:
         return None
-    checks = game.checks()
-    advice = f"{game.name(checks[0].roller)} must roll first." if checks else "Go on when you are ready."
+    players = game.players(page.campaign.linked_characters())
+    rollers = [check.roller for check in following.awaited(game, players) if not game.is_servers(check)]
+    alarms = [mention.text for mention in summary(game, following.alarms(game, sorted(players), journey.moved))]
+    advice = [f"{text}." for text in alarms]
+    if rollers:
+        advice.append(f"{Names(game).characters(list(dict.fromkeys(rollers)))} must roll first.")
+    if rollers and not alarms and not journey.held:
+        advice.append("It then goes on by itself, unless someone falls ill, worsens or dies.")
+    elif not rollers:
+        advice.append("Go on when you are ready.")
     offered = [
-        Button("Continue", page.url("declare", "continue"), posts=True, primary=True, disabled=bool(checks)),
+        Button("Continue", page.url("declare", "continue"), posts=True, primary=True, disabled=bool(rollers)),
         Button("Roll the rest", page.url("declare", "continue"), posts=True, fields=hidden(roll="true")),
         Button("Stop here", page.url("declare", "halt"), posts=True),
     ]
-    return PlanBanner(plan, advice, offered if page.editable else [])
+    return PlanBanner(plan, " ".join(advice), offered if page.editable else [])

@@ -78,6 +78,8 @@ def _row(page: Page, game: Game, branch: Branch) -> Row:
     case = branch.case
     key = case.id
     spread = f"Infected {branch.infected:,}" if branch.infected else ""
+    if spread and "group" in page.query:
+        spread += " in this group"
     if branch.followed > branch.infected:
         spread += f", and {count(branch.followed, 'case')} followed in all"
     why = page.url("why", character=key.character, disease=key.disease, origin=key.origin, as_of=page.as_of)
@@ -113,7 +115,7 @@ def _story(game: Game, case: Case) -> str:
         text += f" ({case.source})"
     if case.name != Names(game).disease(case.id.disease):
         text += f", as {case.name}"
-    return text if case.ill_at is None else f"{text}. Ill {durations.clock(case.ill_at)}"
+    return text if case.ill_at is None else f"{text}. Symptoms {durations.clock(case.ill_at)}"
 
 
 def _on_screen(game: Game, case: Case) -> str:

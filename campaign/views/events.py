@@ -40,7 +40,7 @@ def declare(request: HttpRequest, seat: Seat, kind: str) -> HttpResponse:
         raise Invalid("characters: contact takes at least two.")
     if seat.is_gm and isinstance(event, events.Happening) and event.before:
         return confirming.confirmed(request, seat, event) or _dialog(request, seat, kind, request.POST, event)
-    seat_actions.declare(seat, event, base.request_id(request, seat))
+    seat_actions.declare_at_the_table(seat, event, base.request_id(request, seat))
     return base.done()
 
 

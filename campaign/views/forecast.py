@@ -7,6 +7,7 @@ from campaign.access import seats
 from campaign.eventstore import cache
 from campaign.models import Seat
 from campaign.projections import gm, odds
+from campaign.projections.names import character_labels
 from campaign.views import base, charts
 from campaign.views.buttons import Hidden, hidden
 from campaign.views.page import Page
@@ -52,8 +53,9 @@ class Question(Struct, frozen=True):
 def question(page: Page, game: Game) -> Question:
     if not game.system.has_carers:
         return Question(USUAL_SPAN, [])
+    labels = character_labels(game)
     in_play = [who for who, sheet in game.state.sheets.items() if sheet.stopped is None]
-    return Question(USUAL_SPAN, [Choice(who, game.name(who), False) for who in in_play])
+    return Question(USUAL_SPAN, [Choice(who, labels[who], False) for who in in_play])
 
 
 @base.seated(seats.GMS)
@@ -66,6 +68,8 @@ def forecast(request: HttpRequest, seat: Seat, who: str) -> HttpResponse:
         span = records.read(events.Time, {"duration": request.GET.get("duration") or USUAL_SPAN}).duration
         if sheet.infections and sheet.stopped is None:
             prospects = odds.prospects(game, who, span, request.GET.get("carer") if game.system.has_carers else None)
+        elif sheet.infections:
+            problem = f"{game.name(who)} is {'retired' if sheet.alive else 'dead'}, so their illness stands still."
     except Refusal as refusal:
         problem = upper_first(str(refusal).removeprefix("duration: "))
     cards = [_card(game, prospect) for prospect in prospects]
@@ -80,6 +84,8 @@ def _card(game: Game, prospect: odds.Prospect) -> ProspectCard:
     remark = prospect.problem
     if plan.strenuous and not game.system.counts_exertion:
         remark = remark or "Exertion changes nothing under these rules."
+    if plan.carer and plan.carer not in plan.characters:
+        remark = remark or f"This assumes that {game.name(plan.carer)} stays as they are."
     carer = game.state.sheets.get(plan.carer or "")
     is_playable = plan.carer is None or (carer is not None and carer.stopped is None)
     return ProspectCard(

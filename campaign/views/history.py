@@ -11,6 +11,7 @@ from campaign.eventstore import cache
 from campaign.models import Seat
 from campaign.projections import history, history_csv
 from campaign.projections.filters import Filter
+from campaign.projections.names import character_labels
 from campaign.views import base, repair_buttons
 from campaign.views.buttons import Button
 from campaign.views.page import Page
@@ -59,7 +60,7 @@ def filter_controls(page: Page, game: Game) -> list[Control]:
         return Control(name=name, kind="choice", label=name.capitalize(), choices=choices)
 
     return [
-        control("character", {who: profile.name for who, profile in game.state.profiles.items()}),
+        control("character", character_labels(game)),
         control("disease", {one.id: one.name for one in game.state.library.values()}),
         control("type", {type_: type_.replace("_", " ").capitalize() for type_ in sorted(game.system.codec.types)}),
         control("author", {author: author for author in sorted(game.log.authors.copy())}),

@@ -10,6 +10,7 @@ from campaign.views import base
 from campaign.web import downloads, form_data, forms
 from campaign.web.addresses import url
 from diseases import events
+from diseases.engine import naming
 from diseases.engine.game import Game
 from diseases.events import disease_files, records
 from diseases.events.errors import Invalid, Pointless
@@ -37,10 +38,11 @@ def editor(request: HttpRequest, seat: Seat) -> HttpResponse:
     game = cache.game_of(seat.campaign)
     if request.method == "POST":
         disease = _posted(game, request)
-        if not request.POST.get("id") and disease.id in game.state.library:
+        if not request.POST.get("id") and naming.disease_called(game, disease.name):
             raise Invalid(f"name: there is already a disease called {disease.name}. Choose another name.")
-        seat_actions.declare(seat, disease, base.request_id(request, seat))
-        return base.go(request, f"{url('library', seat.campaign_id)}#disease-{disease.id}")
+        receipt = seat_actions.declare(seat, disease, base.request_id(request, seat))
+        saved = naming.disease_called(receipt.game, disease.name) or disease
+        return base.go(request, f"{url('library', seat.campaign_id)}#disease-{saved.id}")
     edited = None
     values = {}
     if disease_id := request.GET.get("id"):
@@ -80,10 +82,17 @@ def import_(request: HttpRequest, seat: Seat) -> HttpResponse:
     game = cache.game_of(seat.campaign)
     present = game.state.library
     in_file = disease_files.read(game.system.codec, uploads.text(base.upload(request).read()))
-    new = [one for one in in_file if one != present.get(one.id)]
+    as_saved = [naming.with_id(game, one) for one in in_file]
+    new = [one for one, saved in zip(in_file, as_saved, strict=True) if saved != present.get(saved.id)]
     if not new:
         raise Pointless("The library already has everything in that file, just as it is.")
     if "confirm" not in request.POST:
-        return base.show(request, seat, "parts/library_preview.html", diseases=new, present=present)
+        return base.show(
+            request,
+            seat,
+            "parts/library_preview.html",
+            diseases=[naming.with_id(game, one) for one in new],
+            present=present,
+        )
     seat_actions.act(seat, lambda action: action.play(*new), base.request_id(request, seat))
     return base.go(request, url("library", seat.campaign_id))

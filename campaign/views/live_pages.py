@@ -13,7 +13,7 @@ from campaign.access import seats
 from campaign.eventstore import cache
 from campaign.models import Campaign, Role, Seat
 from campaign.projections import sentences
-from campaign.projections.names import Names
+from campaign.projections.names import Names, PlayerNames
 from campaign.views import base, character, forecast, history, outbreak, sheet, table
 from campaign.views.page import Page
 from campaign.web.error_pages import is_htmx
@@ -77,7 +77,7 @@ def fragment(campaign: Campaign, subscription: Subscription) -> str:
     page = Page(campaign, query, subscription.characters, game.head if as_of else None)
     context = {
         "page": page,
-        "names": Names(game),
+        "names": PlayerNames(game, page.characters) if subscription.name == "sheet" else Names(game),
         "view": LIVE_PAGES[subscription.name].live_view(page, game),
         "moment": sentences.sentence(game, game.head) if as_of else "",
     }

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaign.access import seat_actions, seats
 from campaign.eventstore import cache
@@ -10,6 +11,7 @@ from campaign.projections import gm
 from campaign.views import base
 from campaign.web import forms
 from diseases import events
+from diseases.engine import plans
 from diseases.engine.actions import Action
 from diseases.engine.game import Game
 from diseases.events import Dialog
@@ -27,16 +29,25 @@ class PlanForm(Struct, frozen=True):
 def pass_time(request: HttpRequest, seat: Seat) -> HttpResponse:
     game = cache.game_of(seat.campaign)
     opened = request.GET.get("plan", "travel")
-    return base.show(request, seat, "dialogs/time.html", plans=_plan_forms(game), opened=opened, paused=gm.plan(game))
+    context = {"rest": _rest_form(game), "plans": _plan_forms(game), "opened": opened, "paused": gm.plan(game)}
+    return base.show(request, seat, "dialogs/time.html", **context)
 
 
 @base.seated(seats.GMS, base.POST)
 def until_morning(request: HttpRequest, seat: Seat) -> HttpResponse:
-    def rest(action: Action) -> None:
-        action.play(events.Rest(duration=durations.of(durations.until_morning(action.game.state.clock))))
+    def go_on(action: Action) -> None:
+        action.play(plans.until_morning(action.game.system, action.game.state))
 
-    seat_actions.act(seat, rest, base.request_id(request, seat))
+    seat_actions.act(seat, go_on, base.request_id(request, seat))
     return base.done()
+
+
+def _rest_form(game: Game) -> PlanForm:
+    night = durations.words(game.system.night(game.state.settings))
+    hint = f"Less than {night} is too short to count as a night." if game.system.counts_nights else ""
+    return PlanForm(
+        "rest", Dialog("A rest, starting now", "Rest", hint), forms.controls(game, events.Rest, {"duration": night})
+    )
 
 
 def _plan_forms(game: Game) -> list[PlanForm]:
@@ -48,13 +59,18 @@ def _plan_forms(game: Game) -> list[PlanForm]:
     crowd = [who for who, profile in profiles.items() if profile.auto_roll]
 
     def controls(names: list[str], **values: object) -> list[forms.Control]:
-        return forms.some_controls(game, events.Plan, values, ["duration", *names])
+        found = forms.some_controls(game, events.Plan, values, ["duration", *names])
+        hints = {
+            "characters": "",
+            "carer": "Tends those you choose." if "characters" in names else "Tends their own group.",
+        }
+        return [replace(control, hint=hints.get(control.name, control.hint)) for control in found]
 
     return [
         PlanForm(
             "travel",
             Dialog("Travel, or ordinary days", "Set out", "Everyone rests each night."),
-            controls(strenuous, duration="2 weeks"),
+            controls([*strenuous, *carer], duration="2 weeks"),
         ),
         PlanForm(
             "bed",
@@ -64,12 +80,12 @@ def _plan_forms(game: Game) -> list[PlanForm]:
         PlanForm(
             "wait",
             Dialog("Hours without rest", "Wait", "Nobody rests, however long it is."),
-            controls(strenuous, duration="3 days"),
+            controls([*strenuous, *carer], duration="3 days"),
         ),
         PlanForm(
             "outbreak",
             Dialog("Outbreak", "Let it spread", "Each day the server draws who meets whom. Everyone rests at night."),
-            controls(["characters", "meetings"], duration="2 weeks", characters=crowd),
+            controls(["characters", "meetings", *carer], duration="2 weeks", characters=crowd),
         ),
     ]
 

@@ -46,7 +46,9 @@ def undo(page: Page, game: Game, seqs: range, label: str, *, at_once: bool) -> B
         # One that only went along with another would bring back more than its own line says.
         at_once = undone_by == game.head and getattr(game.log[undone_by].event, "event", None) == seq
     else:
-        address = page.url("undo-action" if len(seqs) > 1 else "undo", seq)
+        address = page.url(
+            "undo-action" if len(seqs) > 1 or isinstance(game.log[seq].event, events.Plan) else "undo", seq
+        )
     return Button(label, address, posts=True, fields=hidden(expect=game.head) if at_once else (), unseen=f" #{seq}")
 
 

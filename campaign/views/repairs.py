@@ -26,10 +26,12 @@ class RepairDialog(Struct, frozen=True, kw_only=True):
 @base.seated(seats.GMS, base.BOTH)
 def undo(request: HttpRequest, seat: Seat, seq: int, whole_action: bool = False) -> HttpResponse:
     game = base.game_with_event(seat, seq)
-    event = records.read(events.Undo, {"event": seq, "reason": _reason(request), "whole_action": whole_action})
+    legs = game.legs(seq) if whole_action else ()
+    typed = {"event": seq, "reason": _reason(request), "whole_action": whole_action, "legs": legs or None}
+    event = records.read(events.Undo, typed)
     if response := confirming.confirmed(request, seat, event):
         return response
-    others = len(game.action(seq)) - 1 if whole_action else 0
+    others = len(game.log.targets(game.head + 1, event)) - 1
     dialog = RepairDialog(title=repair_buttons.undo_label(game, seq), seq=seq, came_with_it=others)
     return _show(request, seat, dialog, event)
 

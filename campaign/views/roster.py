@@ -9,7 +9,9 @@ from campaign.imports import roster, uploads
 from campaign.models import Seat
 from campaign.projections.names import Names
 from campaign.views import base
+from diseases.engine.game import Game
 from diseases.events.wording import other_fields
+from diseases.values.text import shown_name
 
 ROWS_PREVIEWED = 200
 
@@ -29,4 +31,12 @@ def import_roster(request: HttpRequest, seat: Seat) -> HttpResponse:
         seat_actions.act(seat, lambda action: action.play(*found.characters), base.request_id(request, seat))
         return base.done()
     rows = [Row(one.name, other_fields(one, Names(game), "name")) for one in found.characters[:ROWS_PREVIEWED]]
-    return base.show(request, seat, "parts/roster_preview.html", rows=rows, roster=found)
+    return base.show(
+        request, seat, "parts/roster_preview.html", rows=rows, roster=found, namesakes=_namesakes(game, found)
+    )
+
+
+def _namesakes(game: Game, found: roster.Roster) -> int:
+    """How many have the name of someone who is here already, as all will if the file was imported before."""
+    present = {shown_name(profile.name) for profile in game.state.profiles.values()}
+    return sum(shown_name(one.name) in present for one in found.characters)

@@ -19,7 +19,11 @@ from diseases.values import durations
 RECENT_SHOWN = 8
 ALL_SHOWN = 300
 EVENTS_PER_LINE = 4  # How far back to look, since one line can stand for many events.
-_LAST_ROLL = {"undone": "The GM took back your last roll", "unused": "Your last roll no longer counts"}
+_LAST_ROLL = {
+    "undone": "The GM took back your last roll",
+    "unused": "Your last roll no longer counts",
+    "on hold": "Your last roll is on hold until an earlier one is made",
+}
 
 
 class ChartedIllness(Struct, frozen=True):
@@ -132,7 +136,7 @@ def _last_roll(page: Page, game: Game, history: list[Item]) -> LastRoll | None:
     roll = next((one for one in rolls if one.roller in page.characters), None)
     if roll is None:
         return None
-    heading = _LAST_ROLL.get(roll.status, "Your last roll")
+    heading = _LAST_ROLL.get(roll.standing, "Your last roll")
     if roll.corrected:
         heading += ", as the GM corrected it"
     return LastRoll(roll, heading, page.editable and _is_rerollable(game, roll))

@@ -62,6 +62,7 @@ class Table(Struct, frozen=True, kw_only=True):
     plan: cards.PlanBanner | None
     checks: list[OpenCheck]
     open_checks: int
+    backlog: int  # How many of those the server has yet to get to.
     groups: list[Group]  # Empty if all the characters can be taken in at a glance.
     cards: list[Card]
     matches: int
@@ -80,6 +81,7 @@ def table(page: Page, game: Game) -> Table:
         plan=cards.plan_banner(page, game),
         checks=[gm.check(game, one) for one in checks[:CHECKS_SHOWN]],
         open_checks=len(checks),
+        backlog=sum(map(game.is_servers, checks)),
         groups=_groups(page, game),
         cards=[_card(page, game, who) for who in shown],
         matches=len(chosen),

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from campaign.projections.names import character_labels
 from diseases.engine.game import Game
 from diseases.events.field_specs import FieldSpec, Kind, fields_of
 from diseases.events.records import Json
@@ -118,7 +119,7 @@ def _choices(game: Game, spec: FieldSpec, chosen: Collection[str]) -> list[Choic
     """What an event already names stays on offer even if it has left the story, or saving would swap it for another."""
     labels = _offered(game, spec)
     if spec.kind in ("character", "characters"):
-        labels |= {who: game.name(who) for who in sorted(chosen)}
+        labels |= {who: labels.get(who) or game.name(who) for who in sorted(chosen)}
     elif spec.kind in ("disease", "diseases", "stage"):
         labels |= {value: labels.get(value, value) for value in sorted(chosen)}
     wanted = set(chosen)
@@ -130,7 +131,7 @@ def _offered(game: Game, spec: FieldSpec) -> dict[str, str]:
     state = game.state
     match spec.kind:
         case "character" | "characters":
-            return {who: game.name(who) for who, sheet in state.sheets.items() if not sheet.retired}
+            return {who: label for who, label in character_labels(game).items() if not state.sheets[who].retired}
         case "disease" | "diseases":
             return {disease.id: disease.name for disease in state.library.values()}
         case "stage":

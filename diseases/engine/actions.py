@@ -1,81 +1,97 @@
 """An action: all that one click or request appends, from the declared event to the server's last roll."""
 
 import dataclasses
-from collections.abc import Iterable, Sequence
-from itertools import islice
-from math import inf
-from random import Random
 
 from diseases import events
-from diseases.engine import plans, validation
-from diseases.engine.game import Game
-from diseases.engine.log import SERVER, Entry
-from diseases.engine.state import Journey
+from diseases.engine import following, lookahead, naming, plans, validation
+from diseases.engine.draft import MOST_EVENTS, MOST_ROUNDS, Draft
+from diseases.engine.log import SERVER
 from diseases.events import Event, LoggedRoll, Roll
 from diseases.events.errors import Invalid, Pointless
 from diseases.rules.checks import Check, CheckName
 
-MOST_EVENTS = 150_000
-MOST_ROUNDS = 10_000  # Of rolls one after another, as for one character over a long jump.
 
-
-class Action:
-    """Appends to the game's log as it goes. Whoever starts one must store its entries, or truncate the log."""
-
-    def __init__(self, game: Game, author: str, at: str, chance: Random) -> None:
-        self.before = game
-        self.game = game
-        self.author = author
-        self.at = at
-        self.chance = chance
-        self.rounds = 0
-
-    @property
-    def entries(self) -> list[Entry]:
-        return self.game.log.entries[self.before.head : self.game.head]
-
+class Action(Draft):
     def play(self, *declared: Event) -> None:
-        """Declare events, make the server's rolls, and follow the plan if one was started or continued."""
+        """Declare events, make the server's rolls, and follow the plan if that is now free to go on."""
         for event in declared:
             self.declare(event)
-        self._roll_for_server()
         last = declared[-1]
-        if isinstance(last, events.Plan):
-            self._follow_plan(pausing=True)
-        elif isinstance(last, events.Continue):
-            self._follow_plan(pausing=not last.roll)
+        if isinstance(last, events.Continue) and last.roll:
+            following.follow_to_the_end(self)
+        elif isinstance(last, events.Plan | events.Continue):
+            following.follow(self, self.author)
+        else:
+            self.roll_for_server()
+        if isinstance(last, events.Stretch):
+            self._refuse_new_backlog()
+        elif isinstance(last, Roll):
+            self._go_on()
+
+    def play_at_the_table(self, event: Event) -> None:
+        """As the pages do: time stops at the moment that it matters, and care may be a contact."""
+        if isinstance(event, events.Stretch) and self._would_stop_in(event):
+            self.play(plans.in_place_of(event))
+        elif isinstance(event, events.Care):
+            self.declare(event)
+            self.append(following.contacts_from(self.game, [event]), self.author)
+            self.roll_for_server()
+        else:
+            self.play(event)
 
     def declare(self, event: Event) -> None:
         """Append one event and nothing else, as a preview does."""
         before = self.game
         if isinstance(event, Roll):
             event = self._logged(event, self._check_for(event))
+        elif isinstance(event, events.Named):
+            event = naming.with_id(before, event)
+        elif isinstance(event, events.Continue) and not event.roll:
+            self._refuse_while_awaited()
         validation.check_before(before, event)
-        self._append([event], self.author)
+        self.append([event], self.author)
         validation.check_after(before, self.game)
 
     def roll_all(self) -> None:
         """Roll every open check, and those that follow from them."""
         if not self.game.state.stops:
             raise Pointless("No check is open.")
-        # It stops short of the limit rather than failing, or a long enough backlog could never be cleared.
-        self._roll_everything(MOST_ROUNDS // 2)
+        self.roll_everything()
+        self._go_on()
 
     def roll_again(self, seq: int, reason: str) -> None:
         """Take a roll back and have the server make it afresh."""
         roll = validation.check_counts(self.game, seq)
         self.declare(events.Undo(event=seq, reason=reason))
         faces = self._throw(CheckName.parse(roll.answers), roll)
-        self._append([dataclasses.replace(roll, dice=faces, total=None, typed=None, reroll=None)], self.author)
-        self._roll_for_server()
+        self.append([dataclasses.replace(roll, dice=faces, total=None, typed=None, reroll=None)], self.author)
+        self.roll_for_server()
 
-    def _append(self, new: Iterable[Event], author: str) -> None:
-        log = self.game.log
-        first = self.before.head + 1
-        log.extend(Entry(seq, first, author, self.at, event) for seq, event in enumerate(new, len(log) + 1))
-        if len(log) - self.before.head > MOST_EVENTS:
-            raise Invalid(f"One action can cause {MOST_EVENTS:,} rolls at most. Pass less time at once.")
-        self.game = self.game.at(len(log))
+    # Time
+
+    def _go_on(self) -> None:
+        if following.can_go_on(self):
+            self.append([events.Continue()], SERVER)
+            following.follow(self, SERVER)
+
+    def _would_stop_in(self, stretch: events.Stretch) -> bool:
+        validation.check_before(self.game, stretch)
+        if following.awaited(self.game, self.players):
+            return True
+        return lookahead.seconds_until_stop(self, stretch) < stretch.duration.seconds
+
+    def _refuse_while_awaited(self) -> None:
+        if self.game.state.journey is None:
+            return
+        for check in following.awaited(self.game, self.players):
+            if not self.game.is_servers(check):
+                raise Pointless(f"{self.game.name(check.roller)} must roll first, or choose “roll the rest”.")
+
+    def _refuse_new_backlog(self) -> None:
+        """One jump that is too long is most likely a slip. A backlog that was there already is no fault of it."""
+        if self.is_full and self.game.backlog() and not self.before.backlog():
+            limits = f"{MOST_EVENTS:,} rolls, or {MOST_ROUNDS:,} rolls in a row"
+            raise Invalid(f"One jump can cause {limits}, at most. Pass less time at once.")
 
     # Rolls
 
@@ -118,60 +134,3 @@ class Action:
 
     def _throw(self, check: CheckName, roll: Roll) -> tuple[int, ...]:
         return check.dice.throw(self.chance, check.edge_with(roll))
-
-    def _roll(self, checks: list[Check], author: str) -> None:
-        self.rounds += 1
-        if self.rounds > MOST_ROUNDS:
-            raise Invalid(f"One action can cause {MOST_ROUNDS:,} rolls in a row at most. Pass less time at once.")
-        rolls = [
-            LoggedRoll(
-                check=self.game.check_id(check),
-                dice=check.dice.throw(self.chance, check.edge),
-                answers=check.name,
-                hidden=check.hidden or None,
-            )
-            for check in checks
-        ]
-        self._append(rolls, author)
-
-    def _roll_for_server(self) -> None:
-        while checks := [check for check in self.game.checks() if self.game.is_servers(check)]:
-            self._roll(checks, SERVER)
-
-    def _roll_everything(self, most_rounds: float = inf) -> None:
-        self._roll_for_server()
-        while self.rounds < most_rounds and (checks := self.game.checks()):
-            self._roll(checks, self.author)
-            self._roll_for_server()
-
-    # Plans
-
-    def _follow_plan(self, *, pausing: bool) -> None:
-        settle = self._roll_for_server if pausing else self._roll_everything
-        settle()
-        while (journey := self.game.state.journey) and not self.game.state.stops:
-            before = self.game
-            self._append(self._next_steps(journey), self.author)
-            settle()
-            if pausing and self._alarmed_since(before):
-                return
-
-    def _next_steps(self, journey: Journey) -> Sequence[Event]:
-        system = self.game.system
-        state = self.game.state
-        if care := plans.next_care(system, journey.plan, state.sheets, set(self.game.care_tried())):
-            return care
-        has_met = isinstance(self.game.last_planned(), events.Contact)
-        if not has_met and (contacts := plans.meetings(system, journey.plan, state, self.chance)):
-            return contacts
-        return [plans.next_stretch(system, journey, state.settings, state.clock)]
-
-    def _alarmed_since(self, before: Game) -> bool:
-        """Whether a player's character has visibly fallen ill or worsened."""
-        for who, course in self.game.journal.courses.items():
-            if self.game.state.profiles[who].auto_roll:
-                continue
-            added = len(course) - len(before.journal.courses.get(who, ()))
-            if any(outcome.alarming for outcome in islice(course, added)):
-                return True
-        return False

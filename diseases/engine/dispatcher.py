@@ -30,13 +30,14 @@ class Dispatcher:
         self.queues = dict(state.queues)
         self.stops = dict(state.stops)
         self.revealed = state.revealed
+        self.unsettled = state.unsettled
 
     # New scenes
 
     def deliver(self, scene: Scene) -> None:
         if isinstance(scene.event, _JOINT):
             all_free = self.queues.keys().isdisjoint(scene.cast)
-            through = self._play_jointly(scene) if all_free else ()
+            through = self._play_jointly(scene) if all_free else self._play_without_those_waiting(scene)
             for who in scene.cast:
                 if who not in through:
                     self._enqueue(who, scene)
@@ -119,15 +120,25 @@ class Dispatcher:
 
     # Playing
 
+    def _play_without_those_waiting(self, scene: Scene) -> Collection[str]:
+        """A secret contact holds up nobody. Any other joint scene waits for all of its cast."""
+        event = scene.event
+        if not (isinstance(event, events.Contact) and event.secret and scene.keeps_secrets):
+            return ()
+        self.unsettled = self.unsettled.union(self.queues)
+        return self._meet(scene, event, [who for who in scene.cast if who not in self.queues])
+
     def _play_jointly(self, scene: Scene) -> Collection[str]:
         """Begin a scene for which all its cast are free, and say who is through with it."""
         event = scene.event
         if isinstance(event, events.Care):
             return scene.cast if self._play(event.character, scene, (event,)) else ()
         assert isinstance(event, events.Contact)
-        members = [self.sheets[who] for who in scene.cast]
-        doses = contagion.doses(self.system, scene, members, secret=event.secret)
-        through = [who for who in scene.cast if not doses[who] or self._play(who, scene, doses[who])]
+        return self._meet(scene, event, scene.cast)
+
+    def _meet(self, scene: Scene, contact: events.Contact, members: Collection[str]) -> Collection[str]:
+        doses = contagion.doses(self.system, scene, [self.sheets[who] for who in members], secret=contact.secret)
+        through = [who for who in members if not doses[who] or self._play(who, scene, doses[who])]
         return dict.fromkeys(through)  # In order, and quick to search.
 
     def _play(self, who: str, scene: Scene, tasks: Tasks) -> bool:

@@ -1,16 +1,17 @@
 """A campaign as it was known just after some event: its story, its state, and what everything meant."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from hashlib import blake2s
-from typing import Literal
+from itertools import takewhile
+from typing import Literal, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from diseases import events
 from diseases.engine.journal import Journal
-from diseases.engine.log import Log, between
+from diseases.engine.log import SERVER, Log, between
 from diseases.engine.outcomes import Outcome
 from diseases.engine.replay import Checkpoint, Replay
 from diseases.engine.state import State, first
@@ -18,7 +19,7 @@ from diseases.engine.story import Story
 from diseases.rules import steps
 from diseases.rules.checks import Check, CheckName, Result
 from diseases.rules.scenes import Scene
-from diseases.rules.sheets import Sheet
+from diseases.rules.sheets import Profile, Sheet
 from diseases.rules.system import System
 
 Status = Literal["applied", "waiting", "unused", "undone"]
@@ -48,7 +49,11 @@ class Game(Struct, frozen=True, eq=False):
         if tip.read >= spoilt:
             checkpoints = checkpoints[: bisect_left(checkpoints, spoilt, key=lambda kept: kept.read)]
             tip = checkpoints[-1]
-        return self._replayed(self.story.at(head), list(checkpoints), tip)
+        story = self.story.at(head)
+        while _is_out_of_date(tip.state, story):
+            checkpoints = tuple(kept for kept in checkpoints if kept is not tip)
+            tip = checkpoints[-1]
+        return self._replayed(story, list(checkpoints), tip)
 
     def _first_spoilt(self, head: int) -> int:
         """The earliest seq that reads differently at another head, or is not there at all."""
@@ -105,19 +110,27 @@ class Game(Struct, frozen=True, eq=False):
             return state.stops[who].check.at
         return first(state.queues[who]).start if who in state.queues else state.clock
 
-    def party(self, own: Collection[str] = ()) -> list[str]:
-        """A player's characters, and those who share a group with one.
+    def main_group(self) -> str:
+        """That of the party which the display and the recap follow: no group or, if all are in one, the first's."""
+        groups = [profile.group for profile in self.state.profiles.values()]
+        return "" if "" in groups or not groups else groups[0]
 
-        With none, as for the display: those in no group or, if all are in one, the first character's.
-        """
+    def party(self, own: Collection[str] = ()) -> list[str]:
+        """A player's characters, and those who share a group with one. With none, the `main_group`."""
         profiles = self.state.profiles
-        if own:
-            groups = {profiles[who].group for who in own if who in profiles}
-        else:
-            all_groups = [profile.group for profile in profiles.values()]
-            groups = {""} if "" in all_groups else set(all_groups[:1])
+        groups = {profiles[who].group for who in own if who in profiles} if own else {self.main_group()}
         sheets = self.state.sheets
         return [who for who, one in profiles.items() if who in own or (one.group in groups and not sheets[who].retired)]
+
+    def profile_in(self, scene: Scene, who: str) -> Profile | None:
+        """Their name and group as that event found them."""
+        return cast("Mapping[str, Profile]", scene.everyone).get(who)
+
+    def players(self, linked: Collection[str]) -> set[str]:
+        """The players' characters: those whom a link holds, and those in a party who are not one of a crowd."""
+        profiles = self.state.profiles
+        in_parties = {*self.party(), *self.party(linked)}
+        return {who for who in in_parties if who in linked or not profiles[who].is_extra}
 
     # Checks
 
@@ -147,11 +160,18 @@ class Game(Struct, frozen=True, eq=False):
         # A GM who undoes such a roll means to decide it.
         return automatic and not self.story.taken_back(check.name, check.event)
 
+    def backlog(self) -> list[Check]:
+        """The server's checks that were too many for the action in which they opened."""
+        return [check for check in self.checks() if self.is_servers(check)]
+
     def rerollable(self, roller: str) -> Result | None:
-        """A character's latest roll that their player knows of, unless it is a reroll or time has passed since."""
+        """A character's latest roll that their player knows of, unless it is a reroll or time has passed since.
+
+        A plan that went on by itself does not count, or it would take the chance away at once.
+        """
         for seq in range(self.head, 0, -1):
             scene = self.scene(seq)
-            if scene and isinstance(scene.event, events.Stretch):
+            if scene and isinstance(scene.event, events.Stretch) and self.log[seq].author != SERVER:
                 break
             result = self.result(seq)
             if result is None or result.check.roller != roller:
@@ -191,6 +211,17 @@ class Game(Struct, frozen=True, eq=False):
 
     def action(self, seq: int) -> range:
         return self.log.action(seq, self.head)
+
+    def legs(self, plan: int) -> tuple[int, ...]:
+        """The `continue` events that carried a plan on."""
+        later = self.journal.plans.within(range(plan, self.head + 1))
+        own = (seq for seq, its_plan in later.items() if its_plan == plan)
+        return tuple(sorted(seq for seq in own if isinstance(self.log[seq].event, events.Continue)))
+
+    def plan_behind(self, seq: int) -> int | None:
+        """The plan whose doing this event is."""
+        leg = self.log.leg_of(seq)
+        return (self.journal.plans.get(leg) or leg) if leg else None
 
     def scene(self, seq: int) -> Scene | None:
         meaning = self.tip.journal.meanings.get(seq)
@@ -255,18 +286,21 @@ class Game(Struct, frozen=True, eq=False):
                 found.append(scene.event)
         return found
 
-    def last_planned(self) -> events.Happening | None:
-        """The last thing that a plan did, care aside."""
-        for scene in self._scenes_back_from(self.head):
-            if self.log.is_planned(scene.seq) and not isinstance(scene.event, events.Care | events.Continue):
-                return scene.event
-        return None
+    def scenes_since(self, time: int | None) -> Iterator[Scene]:
+        """Those that began after a game time, or all, from the last that was logged back."""
+        return takewhile(lambda scene: time is None or scene.start > time, self._scenes_back_from(self.head))
 
     def _scenes_back_from(self, seq: int) -> Iterator[Scene]:
         happenings = self.log.happenings
         for index in reversed(range(bisect_right(happenings, seq))):
             if scene := self.scene(happenings[index]):
                 yield scene
+
+
+def _is_out_of_date(state: State, story: Story) -> bool:
+    """Whether someone whom a secret contact did not wait for now has their roll."""
+    checks = (state.stops[who].check for who in state.unsettled if who in state.stops)
+    return any(story.roll_for(check.name, check.event) for check in checks)
 
 
 def _time_for_checkpoint(replay: Replay, since_last: int) -> bool:

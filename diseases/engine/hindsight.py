@@ -69,8 +69,8 @@ class Hindsight:
 def _impact(before: Game, after: Game) -> Impact:
     touches = {*_sheets_that_differ(before, after), *_outcomes_that_differ(before, after)}
     event = after.log[after.head].event
-    targets = after.log.targets(after.head, event) if isinstance(event, Repair) else range(0)
-    lost = _touched_by(before, targets)
+    targets = after.log.targets(after.head, event) if isinstance(event, Repair) else ()
+    lost = _touched_by(before, set(targets))
     return Impact(frozenset(touches.union(*lost.values())), lost)
 
 
@@ -106,7 +106,7 @@ def _gists(outcomes: tuple[Outcome, ...]) -> dict[Touch, str]:
     return gists
 
 
-def _touched_by(game: Game, seqs: range) -> dict[int, set[Touch]]:
+def _touched_by(game: Game, seqs: set[int]) -> dict[int, set[Touch]]:
     orders = [scene.order for seq in seqs if (scene := game.scene(seq))]
     found: dict[int, set[Touch]] = {}
     if not orders:

@@ -24,6 +24,7 @@ class Journal(Struct):
     outcomes: Ledger[tuple[Outcome, ...]] = Ledger()  # Those worth a sentence, by their cause.
     courses: dict[str, "List[Outcome]"] = {}  # All outcomes, by character, from the last in the story to the first.
     seen_rolls: dict[str, int] = {}  # By character: how many checks that players know of were answered.
+    plans: Ledger[int] = Ledger()  # For each `continue` and `halt`: the plan that it was about.
     renamed: frozenset[str] = frozenset()  # The diseases that have had more than one name.
 
     def copy(self) -> "Journal":
@@ -31,6 +32,7 @@ class Journal(Struct):
             self,
             meanings=self.meanings.copy(),
             outcomes=self.outcomes.copy(),
+            plans=self.plans.copy(),
             courses=dict(self.courses),
             seen_rolls=dict(self.seen_rolls),
         )

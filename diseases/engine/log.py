@@ -5,12 +5,26 @@ this same log past every reader's head, and is truncated away afterwards.
 """
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from msgspec import Struct
 
-from diseases.events import Continue, Event, Happening, LoggedRoll, Note, Plan, Repair, Undo
+from diseases.events import (
+    Continue,
+    Disease,
+    Event,
+    Happening,
+    LoggedRoll,
+    Named,
+    Note,
+    Plan,
+    Repair,
+    Reveal,
+    Stretch,
+    Undo,
+)
 
 K = TypeVar("K")
 SERVER = "Plaguebook"  # The author of what the server does by itself.
@@ -42,12 +56,17 @@ class Log:
         self.inserts: dict[int, tuple[int, ...]] = {}  # Those that were put in earlier, by the event they precede.
         self.rolls: dict[str, tuple[int, ...]] = {}  # By the name of the check that they answer.
         self.remarks: dict[int, tuple[int, ...]] = {}  # Repairs and notes, by the event that they name.
+        self.reveals: list[int] = []
+        # Every id that the log has used, undone or not, with the seqs that used it.
+        self.character_ids: dict[str, tuple[int, ...]] = {}
+        self.disease_ids: dict[str, tuple[int, ...]] = {}
         self.authors: set[str] = set()
         self.repairs: list[int] = []
         self.rewrites: list[int] = []  # All that change the past: repairs, insertions, second rolls.
         # How events read under their corrections, so that each repair need not validate them all again.
         self.readings: dict[tuple[int, bytes], Event] = {}
         self._reach: dict[int, int] = {}
+        self._plans: dict[int, int] = {}  # By action: the seq at which a plan began or went on in it.
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -79,8 +98,19 @@ class Log:
         else:
             _add(self.inserts, event.before, seq)
             self._index_rewrite(seq, self.reach(event.before))
-        if isinstance(event, Note) and event.event:
+        if isinstance(event, Stretch):
+            return  # As most are.
+        if isinstance(event, Plan | Continue):
+            self._plans.setdefault(self[seq].action, seq)
+        elif isinstance(event, Note) and event.event:
             _add(self.remarks, event.event, seq)
+        elif isinstance(event, Reveal):
+            self.reveals.append(seq)
+        elif isinstance(event, Named):
+            _add(self._ids_like(event), event.id, seq)
+
+    def _ids_like(self, event: Named) -> dict[str, tuple[int, ...]]:
+        return self.disease_ids if isinstance(event, Disease) else self.character_ids
 
     def _index_repair(self, seq: int, repair: Repair) -> None:
         self.repairs.append(seq)
@@ -102,7 +132,11 @@ class Log:
                 _cut(self.inserts, event.before, head)
             if isinstance(event, Repair | Note) and event.event:
                 _cut(self.remarks, event.event, head)
-        for seqs in (self.happenings, self.repairs, self.rewrites):
+            if isinstance(event, Named):
+                _cut(self._ids_like(event), event.id, head)
+            if self._plans.get(entry.action) == entry.seq:
+                del self._plans[entry.action]
+        for seqs in (self.happenings, self.reveals, self.repairs, self.rewrites):
             del seqs[bisect_right(seqs, head) :]
         del self.entries[head:]
 
@@ -116,9 +150,13 @@ class Log:
         last = bisect_right(self.entries, first, lo=seq, hi=head, key=lambda entry: entry.action)
         return range(first, last + 1)
 
+    def leg_of(self, seq: int) -> int | None:
+        """The `plan` or `continue` whose doing this event is, unless the GM did it by hand."""
+        leg = self._plans.get(self.entries[seq - 1].action)
+        return leg if leg is not None and leg <= seq else None
+
     def is_planned(self, seq: int) -> bool:
-        """Whether the event is a plan's doing, and not something that the GM did by hand."""
-        return isinstance(self[self[seq].action].event, Plan | Continue)
+        return self.leg_of(seq) is not None
 
     def undo_chain(self, seq: int) -> UndoChain:
         """For an event that is no undo, the chain is empty and ends at itself."""
@@ -128,11 +166,13 @@ class Log:
             length += 1
         return UndoChain(seq, length)
 
-    def targets(self, seq: int, repair: Repair) -> range:
+    def targets(self, seq: int, repair: Repair) -> Sequence[int]:
         """The events that the repair at this seq is aimed at."""
-        if isinstance(repair, Undo) and repair.whole_action:
-            return self.action(repair.event, seq - 1)
-        return range(repair.event, repair.event + 1)
+        if not isinstance(repair, Undo):
+            return (repair.event,)
+        first = self.action(repair.event, seq - 1) if repair.whole_action else (repair.event,)
+        legs = [range(leg, self.action(leg, seq - 1).stop) for leg in repair.legs or ()]
+        return list(chain(first, *legs)) if legs else first
 
 
 def between(seqs: list[int], after: int, upto: int) -> list[int]:

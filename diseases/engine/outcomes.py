@@ -17,7 +17,8 @@ Kind = Literal[
     "exposed",  # It got in, but has yet to take hold.
     "threw_off",  # It got in, and ended before it took hold.
     "dosed_again",  # They had the disease already, and this added to it or may yet.
-    "shrugged_off",  # They had it already, or had since become immune, so this came to nothing.
+    "shrugged_off",  # It got in, but by its onset they had the disease or were immune.
+    "had_already",  # So it did not even get in.
     "caught",  # It took hold, with no symptoms yet.
     # The course of an infection.
     "fell_ill",
@@ -83,7 +84,8 @@ def of_step(system: System, scene: Scene, cause: int, step: int, start: Progress
     if before.alive != after.alive:
         killer = None if after.alive else system.killer(after)
         kind: Kind = "revived" if after.alive else "died"
-        found.append(Outcome(kind, who, killer.disease.id if killer else "", step, at, scene, cause, None, killer))
+        fate = Outcome(kind, who, killer.disease.id if killer else "", step, at, scene, cause, None, killer)
+        found = [fate, *found] if after.alive else [*found, fate]
     return found or _without_change_of_infection(scene, cause, step, start, end)
 
 
@@ -147,4 +149,4 @@ def _fate_of_dose(sheet: Sheet, dose: Infection, end: Progress) -> Kind:
         return "immune"
     if sheet.infection(dose.disease.id) is None:
         return "resisted"
-    return "shrugged_off" if end.sheet is sheet else "dosed_again"
+    return "had_already" if end.sheet is sheet else "dosed_again"

@@ -1,13 +1,14 @@
 """Turns a plan into ordinary events, a step at a time. The table and the forecast follow the same plans.
 
-Steps have fixed lengths, so that where a plan pauses betrays no hidden timer.
+Steps have fixed lengths, so that they betray no hidden timer.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from random import Random
 
 from diseases import events
-from diseases.engine.state import Journey, State
+from diseases.engine.journey import Journey
+from diseases.engine.state import State
 from diseases.rules.sheets import Sheet
 from diseases.rules.system import System
 from diseases.values import durations
@@ -17,27 +18,74 @@ WAITING_STEP = 12 * HOUR
 
 
 def next_stretch(system: System, journey: Journey, settings: events.Settings, clock: int) -> events.Stretch:
+    """The next step, or what is left of one that was cut short."""
     plan = journey.plan
+
+    def lasting(seconds: int) -> durations.Duration:
+        return durations.of(min(max(1, seconds), journey.left))
+
+    if plan.kind == "rest":
+        # One unbroken rest. For a carer's sake it is played in parts, each of which goes on from the last.
+        interval = _care_interval(system, settings)
+        part = interval - journey.done % interval if plan.carer else journey.left
+        return events.Rest(
+            duration=lasting(part), characters=plan.characters or None, cut_short=part < journey.left or None
+        )
     if plan.kind == "bed":
         rest = system.bed_rest(settings, plan.characters)
-        return events.Rest(duration=durations.of(min(rest.duration.seconds, journey.left)), characters=rest.characters)
-    awake = WAITING_STEP if plan.kind == "wait" else _until_night(system, settings, clock)
-    if awake > 0:
-        return events.Time(duration=durations.of(min(awake, journey.left)), strenuous=plan.strenuous)
+        return events.Rest(duration=lasting(rest.duration.seconds - journey.rested), characters=rest.characters)
+    awake = WAITING_STEP - journey.into_step if plan.kind == "wait" else _until_night(system, settings, clock)
+    if awake > 0 and not journey.resting:
+        return events.Time(duration=lasting(awake), strenuous=plan.strenuous)
     # A whole night even for those who set out in the middle of one, since less may not count as a rest.
-    return events.Rest(duration=durations.of(min(system.night(settings), journey.left)))
+    return events.Rest(duration=lasting(system.night(settings) - journey.rested))
+
+
+def until_morning(system: System, state: State) -> events.Plan:
+    """Through what is left of the day, and a whole night."""
+    awake = max(0, _until_night(system, state.settings, state.clock))
+    return events.Plan(kind="morning", duration=durations.of(awake + system.night(state.settings)), interlude=True)
+
+
+def in_place_of(stretch: events.Stretch) -> events.Plan:
+    """The plan that passes the same time, but can stop in the middle."""
+    if isinstance(stretch, events.Rest):
+        return events.Plan(kind="rest", duration=stretch.duration, characters=stretch.names(), interlude=True)
+    return events.Plan(kind="wait", duration=stretch.duration, strenuous=stretch.names(), interlude=True)
+
+
+def is_time_for_care(system: System, journey: Journey, settings: events.Settings) -> bool:
+    """Before a step, and no more often than in a stay in bed."""
+    if journey.plan.carer is None:
+        return False
+    interval = _care_interval(system, settings)
+    if journey.plan.kind == "rest":
+        return journey.done % interval == 0
+    if journey.into_step:
+        return False
+    return not journey.done or journey.done // interval > (journey.done - journey.last_step) // interval
+
+
+def _care_interval(system: System, settings: events.Settings) -> int:
+    return system.bed_rest(settings, ("anyone",)).duration.seconds
+
+
+def patients(plan: events.Plan, state: State) -> list[str]:
+    """Those whom the plan names or, if it names nobody, everyone in the carer's group."""
+    if plan.characters or plan.carer is None or plan.carer not in state.profiles:
+        return list(plan.characters)
+    group = state.profiles[plan.carer].group
+    return [who for who, profile in state.profiles.items() if profile.group == group]
 
 
 def next_care(
-    system: System, plan: events.Plan, sheets: Mapping[str, Sheet], tried: Collection[events.Care]
+    system: System, carer: Sheet, tended: Sequence[Sheet], tried: Collection[events.Care]
 ) -> list[events.Care]:
-    """The carer's next attempt on each patient, before time passes. Each is tried once a step."""
-    if plan.carer is None or not _is_in_play(plan.carer, sheets):
-        return []
+    """The carer's next attempt on each patient. Each is tried once before time passes."""
     attempts = []
-    for who in plan.characters:
-        if _is_in_play(who, sheets):
-            untried = [attempt for attempt in system.useful_care(sheets[who], plan.carer) if attempt not in tried]
+    for patient in tended:
+        if carer.stopped is None and patient.stopped is None:
+            untried = [attempt for attempt in system.useful_care(patient, carer.id) if attempt not in tried]
             attempts += untried[:1]
     return attempts
 
@@ -46,16 +94,14 @@ def meetings(system: System, plan: events.Plan, state: State, chance: Random) ->
     """A day's contacts in an outbreak: the living, shuffled into small gatherings."""
     if plan.kind != "outbreak" or _until_night(system, state.settings, state.clock) <= 0:
         return []
-    people = [who for who in plan.characters if _is_in_play(who, state.sheets)]
+    contact = system.codec.version_of(events.Contact)
+    people = [who for who in plan.characters if who in state.sheets and state.sheets[who].stopped is None]
+    if people and not contact(characters=(people[0],)).secret:
+        people = [who for who in people if who not in state.queues]  # They would hold up everyone whom they met.
     chance.shuffle(people)
     count = max(1, round(len(people) / (plan.meetings + 1)))
     gatherings = [tuple(people[start::count]) for start in range(count)]
-    contact = system.codec.version_of(events.Contact)
-    return [contact(characters=members) for members in gatherings if len(members) > 1]
-
-
-def _is_in_play(who: str, sheets: Mapping[str, Sheet]) -> bool:
-    return who in sheets and sheets[who].stopped is None
+    return [contact(characters=members, drawn=True) for members in gatherings if len(members) > 1]
 
 
 def _until_night(system: System, settings: events.Settings, clock: int) -> int:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from diseases import events
 from diseases.engine.dispatcher import Dispatcher
 from diseases.engine.journal import Journal
-from diseases.engine.state import Journey, State
+from diseases.engine.journey import Journey
+from diseases.engine.state import State
 from diseases.engine.story import Story
 from diseases.engine.walker import Walker
 from diseases.events import records
@@ -59,14 +60,16 @@ class Replay:
             queues=self.dispatcher.queues,
             stops=self.dispatcher.stops,
             revealed=self.dispatcher.revealed,
+            unsettled=self.dispatcher.unsettled,
         )
         return Checkpoint(state, self.journal, position, max(position, self.walker.read))
 
     def play(self, seq: int) -> None:
         event = cast("events.Happening", self.story.event(seq))
         self.scenes += 1
+        already = self.journey.rested if self.journey and self.story.log.is_planned(seq) else 0
         scene = set_scene(
-            seq, self.scenes, event, self.clock, self.revision, self.settings, self.library, self.profiles
+            seq, self.scenes, event, self.clock, self.revision, self.settings, self.library, self.profiles, already
         )
         self.journal.meanings.put(seq, scene)
         if not self._apply(scene):
@@ -77,7 +80,7 @@ class Replay:
         event = scene.event
         match event:
             case events.Stretch():
-                self._pass_time(scene)
+                self._pass_time(scene, event)
             case events.Gathering() | events.Personal():
                 return self._deliver(scene)
             case events.CharacterChange():
@@ -97,12 +100,12 @@ class Replay:
                 self.revision = event.revision
         return True
 
-    def _pass_time(self, scene: Scene) -> None:
+    def _pass_time(self, scene: Scene, stretch: events.Stretch) -> None:
         self.clock = scene.end
-        # Time that the GM passes by hand does not use a paused plan up.
         if self.journey and self.story.log.is_planned(scene.seq):
-            journey = replace(self.journey, done=self.journey.done + scene.end - scene.start)
-            self.journey = journey if journey.left > 0 else None
+            self.journey = self.journey.after(stretch, scene.order)
+        elif self.journey:
+            self.journey = self.journey.interrupted()
         self.dispatcher.pass_time(scene)
 
     def _deliver(self, scene: Scene) -> bool:
@@ -144,13 +147,14 @@ class Replay:
 
     def _control_plan(self, scene: Scene, event: events.PlanControl) -> bool:
         if isinstance(event, events.Plan):
-            self.journey = Journey(event)
+            self.journey = Journey.begin(event, scene.seq, scene.order, self.journey)
             self._reach_nobody(scene)
             return True
-        under_way = self.journey is not None
-        if isinstance(event, events.Halt):
-            self.journey = None
-        return under_way
+        if self.journey is None:
+            return False
+        self.journal.plans.put(scene.seq, self.journey.seq)
+        self.journey = self.journey.outer if isinstance(event, events.Halt) else self.journey.resumed(scene.order)
+        return True
 
     def _change_settings(self, changes: Mapping[str, object]) -> bool:
         try:

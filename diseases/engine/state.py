@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from msgspec import Struct
 from rpds import Queue
 
-from diseases.events import Disease, Plan, Settings
+from diseases.engine.journey import Journey
+from diseases.events import Disease, Settings
 from diseases.rules.checks import Check
 from diseases.rules.scenes import Scene
 from diseases.rules.sheets import Profile, Sheet
@@ -19,17 +20,6 @@ class Stop(Struct, frozen=True, gc=False):
     progress: Progress
     used: tuple[int, ...]  # The rolls for the checks that came before it in the same step.
     answered: int  # How many of those players know of.
-
-
-class Journey(Struct, frozen=True, gc=False):
-    """A plan that is under way."""
-
-    plan: Plan
-    done: int = 0
-
-    @property
-    def left(self) -> int:
-        return self.plan.duration.seconds - self.done
 
 
 class State(Struct, frozen=True, kw_only=True):
@@ -46,6 +36,9 @@ class State(Struct, frozen=True, kw_only=True):
     stops: Mapping[str, Stop] = {}
     # Diseases that were revealed in a waiting character, which shows at once.
     revealed: Mapping[str, tuple[str, ...]] = {}
+    # Those who were waiting when a secret contact went ahead without one of its members. Once any of them can go on,
+    # this state is out of date and that contact must be played again.
+    unsettled: frozenset[str] = frozenset()
 
 
 def first(queue: "Queue[Scene]") -> Scene:

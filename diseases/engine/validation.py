@@ -1,5 +1,6 @@
 """Whether an event may be appended. Replay tolerates anything; this is where nonsense is turned away."""
 
+from collections import Counter
 from collections.abc import Collection
 
 from diseases import events
@@ -10,6 +11,7 @@ from diseases.events.errors import Invalid, Pointless, check_known
 from diseases.events.repairs import corrected
 from diseases.rules.checks import CheckName
 from diseases.values.fields import MOST_CHARACTERS, MOST_DISEASES
+from diseases.values.text import shown_name
 
 
 def check_before(game: Game, event: Event) -> None:
@@ -19,20 +21,13 @@ def check_before(game: Game, event: Event) -> None:
     game.system.codec.reread(records.text_of(records.dump(event)))
     state = game.state
     if isinstance(event, events.Character):
-        if event.id in state.sheets:
-            raise Invalid(f"name: {game.name(event.id)} already has the id “{event.id}”. Choose another name.")
+        if event.id in game.log.character_ids:
+            raise Invalid(f"id: “{event.id}” is taken, or was once. Give another, or leave it out.")
         if len(state.sheets) >= MOST_CHARACTERS:
             raise Invalid(f"A campaign holds {MOST_CHARACTERS:,} characters at most.")
     elif isinstance(event, events.Disease):
         if event.id not in state.library and len(state.library) >= MOST_DISEASES:
             raise Invalid(f"A campaign holds {MOST_DISEASES} diseases at most.")
-    elif isinstance(event, events.Contact):
-        waiting = [game.name(who) for who in event.characters if who in state.queues]
-        if event.secret and waiting and event.before is None:
-            raise Pointless(f"A secret contact would show while {waiting[0]} is waiting. Roll the open checks first.")
-    elif isinstance(event, events.Continue):
-        if state.journey and state.stops and not event.roll:
-            raise Pointless(f"{game.name(game.checks()[0].roller)} must roll first, or choose “roll the rest”.")
     elif isinstance(event, events.Repair):
         _check_repair(game, event)
 
@@ -40,6 +35,7 @@ def check_before(game: Game, event: Event) -> None:
 def check_after(before: Game, after: Game) -> None:
     """Refuse the newest event if replay found that it makes no sense at its place in the story."""
     event = after.log[after.head].event
+    _check_disease_names(before, after)
     if isinstance(event, events.Correction):
         brought_in = _ids_in(after.story.event(event.event)) - _ids_in(before.story.event(event.event))
         _check_present(after, event.event, sorted(brought_in))
@@ -68,6 +64,9 @@ def check_references(log: Log, head: int, event: Event) -> None:
         _check_logged("event", event.event, head)
     if isinstance(event, events.Repair):
         _check_repairable(log, event)
+    for leg in (event.legs or ()) if isinstance(event, events.Undo) else ():
+        if leg > head or not isinstance(log[leg].event, events.Continue):
+            raise Invalid(f"legs: event {leg} is not a `continue`.")
     if isinstance(event, events.Happening) and event.before is not None:
         _check_logged("before", event.before, head)
         _check_insertable(log, event, event.before)
@@ -90,6 +89,18 @@ def check_counts(game: Game, seq: int) -> events.LoggedRoll:
     if game.status(seq) != "applied":
         raise Pointless(f"Roll #{seq} does not count as the story stands, so there is nothing to roll again.")
     return roll
+
+
+def _check_disease_names(before: Game, after: Game) -> None:
+    """Two diseases may not come to share a name, whether by a new version or by a repair."""
+    if after.state.library is before.state.library:
+        return
+    was = Counter(shown_name(disease.name) for disease in before.state.library.values())
+    now = Counter(shown_name(disease.name) for disease in after.state.library.values())
+    for disease in after.state.library.values():
+        name = shown_name(disease.name)
+        if now[name] > max(1, was[name]):
+            raise Invalid(f"name: two diseases would be called {disease.name}. Rename one of them.")
 
 
 def _check_logged(field: str, seq: int, head: int) -> None:

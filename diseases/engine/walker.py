@@ -6,8 +6,10 @@ from msgspec.structs import replace
 
 from diseases.engine import outcomes
 from diseases.engine.journal import Journal
+from diseases.engine.log import between
 from diseases.engine.state import Stop
 from diseases.engine.story import Story
+from diseases.events import Reveal
 from diseases.rules import steps
 from diseases.rules.checks import Check, Result, Verdict
 from diseases.rules.scenes import Scene
@@ -23,6 +25,14 @@ class NoRoll(Exception):
         self.check = check
 
 
+class Revealed(Exception):
+    """Raised through a step whose roll was made after the GM had named an illness that the step has not heard of."""
+
+    def __init__(self, seq: int, sheet: Sheet) -> None:
+        self.seq = seq
+        self.sheet = sheet
+
+
 class Walker:
     def __init__(self, system: System, story: Story, journal: Journal, read: int) -> None:
         self.system = system
@@ -30,6 +40,8 @@ class Walker:
         self.journal = journal
         self.read = read  # The highest seq of any roll that has been used.
         # The rest are about the step in hand.
+        self._scene: Scene
+        self._sheet: Sheet
         self._cause = 0  # The roll or event that its outcomes are put down to.
         self._seen_rolls = 0  # How many of its rolls players know of.
         self._used: tuple[int, ...] = ()  # Its rolls so far.
@@ -40,8 +52,10 @@ class Walker:
         system = self.system
         journal = self.journal
         who = progress.sheet.id
+        self._scene = scene
         self._used_before = used
         while True:
+            self._sheet = progress.sheet
             self._cause = scene.seq
             self._seen_rolls = 0
             self._used = ()
@@ -49,6 +63,12 @@ class Walker:
                 after = steps.step(system, scene, progress, self._answer, carer)
             except NoRoll as missing:
                 return Stop(missing.check, progress, self._used, self._seen_rolls)
+            except Revealed as reveal:
+                named = replace(progress, sheet=reveal.sheet)
+                journal.record(outcomes.of_step(system, scene, reveal.seq, journal.next_step(who), progress, named))
+                progress = named
+                self._used_before = (*self._used_before, *self._used)
+                continue
             if after.finished:
                 if after.sheet.immunities:
                     self.note_lapses(scene, after.sheet)
@@ -74,6 +94,8 @@ class Walker:
         seq = self.story.roll_for(name, check.event)
         if seq is None:
             raise NoRoll(check)
+        if seq > check.event + 1 and self.story.log.reveals and self._scene.keeps_secrets and not check.hidden:
+            self._hear_of_reveals(check, seq)
         result = Result.of(check, self.story.event(seq))  # type: ignore[arg-type]  # It was found among the rolls.
         self.journal.meanings.put(seq, result)
         self._used += (seq,)
@@ -84,6 +106,15 @@ class Walker:
         if not check.kind.by_server:
             self._cause = seq
         return result.verdict
+
+    def _hear_of_reveals(self, check: Check, roll: int) -> None:
+        """A reveal never queues: a roll that is made after it is made knowing, though its check fell before it."""
+        for seq in between(self.story.log.reveals, check.event, roll):
+            event = self.story.event(seq)
+            if seq not in self.story.undone and isinstance(event, Reveal):
+                infection = self._sheet.infection(event.disease) if event.character == check.character else None
+                if infection and not infection.named:
+                    raise Revealed(seq, steps.reveal(self.system, self._sheet, event.disease) or self._sheet)
 
     def _is_taken(self, name: str) -> bool:
         """Whether an earlier check had this name. If one did it has a roll, or its character would not be here."""

@@ -4,7 +4,7 @@ Each event also says how it reads, who may know of it and which dialog makes it.
 of its own, by subclassing these.
 """
 
-from diseases.events.base import Event, Gathering, Happening, Personal, Visibility
+from diseases.events.base import Event, Gathering, Happening, Named, Personal, Visibility
 from diseases.events.care import Care, CarerTreatment, Diagnosis, Treatment
 from diseases.events.characters import Character, CharacterChange, Trait
 from diseases.events.dialogs import Dialog, Opener, Place
@@ -13,11 +13,21 @@ from diseases.events.notes import GameNight, Note
 from diseases.events.play import SECRET_HINT, Contact, Cure, Exposure, Reveal, Ruling
 from diseases.events.repairs import Correction, Repair, Undo
 from diseases.events.rolls import LoggedRoll, Roll
-from diseases.events.setup import RULES_REVISION, Campaign, Disease, Revision, Settings, SettingsChange, Stage
+from diseases.events.setup import (
+    RULES_REVISION,
+    SECRETS_KEPT,
+    Campaign,
+    Disease,
+    Revision,
+    Settings,
+    SettingsChange,
+    Stage,
+)
 from diseases.events.time import Continue, Halt, Plan, PlanControl, Rest, Stretch, Time
 
 __all__ = [
     "RULES_REVISION",
+    "SECRETS_KEPT",
     "SECRET_HINT",
     "Campaign",
     "Care",
@@ -38,6 +48,7 @@ __all__ = [
     "Halt",
     "Happening",
     "LoggedRoll",
+    "Named",
     "Narrator",
     "Note",
     "Opener",

@@ -1,7 +1,8 @@
 """What every event has, and the shapes that several share."""
 
+from copy import copy
 from enum import Enum, auto
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from pydantic import Field
 
@@ -9,7 +10,7 @@ from diseases.events.dialogs import Dialog
 from diseases.events.narration import Narrator, PlayerNarrator
 from diseases.events.wording import aside
 from diseases.values.fields import CharacterId, Characters, Id, Name, Seq, schema, worded
-from diseases.values.text import slug
+from diseases.values.text import MadeId, slug
 
 
 class Visibility(Enum):
@@ -30,7 +31,7 @@ class Event:
     needs: ClassVar[str] = ""
     # The server logs it, and nobody can undo or correct it.
     is_fixed: ClassVar[bool] = False
-    # Players cannot read it once it is undone, since it may have been meant as a secret.
+    # It leaves players' history once it is undone, since it may have been meant as a secret.
     is_unsaid_by_undo: ClassVar[bool] = False
 
     def names(self) -> tuple[str, ...]:
@@ -80,10 +81,16 @@ class Named(Happening):
     """An event that brings something with a name into the campaign."""
 
     name: Name
-    id: Id = Field(default_factory=str, description="Made from the name if not given.")
+    id: Id = Field(default_factory=str, description="Made from the name if not given, with a number if need be.")
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "id", self.id or slug(self.name))
+        object.__setattr__(self, "id", self.id or MadeId(slug(self.name)))
+
+    def with_id(self, id_: str) -> Self:
+        """A copy whose id counts as given."""
+        settled = copy(self)
+        object.__setattr__(settled, "id", str(id_))
+        return settled
 
 
 @schema

@@ -71,7 +71,8 @@ class CharacterChange(Trait):
         return (self.character,)
 
     def sentence(self, narrator: Narrator) -> str:
-        who = narrator.character(self.character)
+        is_renamed = "name" in self.given()
+        who = narrator.former_name(self.character) if is_renamed else narrator.character(self.character)
         changed = {name: value for name, value in records.dump(self).items() if name not in _NOT_TRAITS}
         if changed.keys() == {"alive"}:
             return f"{who} is brought back to life" if self.alive else f"{who} is recorded as dead"

@@ -11,6 +11,7 @@ from diseases.events.codec import Codec
 from diseases.events.errors import Invalid
 from diseases.events.records import Json
 from diseases.values.fields import MOST_DISEASES
+from diseases.values.text import MadeId, shown_name
 
 PROBLEMS_SHOWN = 20
 
@@ -27,19 +28,26 @@ def write(codec: Codec, diseases: Iterable[Disease]) -> str:
 
 
 def read(codec: Codec, text: str) -> list[Disease]:
-    diseases: dict[str, Disease] = {}
+    diseases: list[Disease] = []
     problems = []
     for number, table in enumerate(_tables(codec.rules, text), 1):
         try:
             disease = records.read(codec.version_of(Disease), table | {"type": "disease", "before": None})
-            if disease.id in diseases:
-                raise Invalid(f"an earlier disease has the id “{disease.id}”.")
-            diseases[disease.id] = disease
+            _check_distinct(disease, diseases)
+            diseases.append(disease)
         except Invalid as error:
             problems += [f"Disease {number} ({table.get('name', 'unnamed')!s:.40}), {one}" for one in error.problems]
     if problems:
         raise Invalid(*problems[:PROBLEMS_SHOWN])
-    return list(diseases.values())
+    return diseases
+
+
+def _check_distinct(disease: Disease, earlier: list[Disease]) -> None:
+    for other in earlier:
+        if shown_name(other.name) == shown_name(disease.name):
+            raise Invalid(f"an earlier disease is called “{other.name}” too.")
+        if other.id == disease.id and not isinstance(disease.id, MadeId):
+            raise Invalid(f"an earlier disease has the id “{disease.id}”.")
 
 
 def _tables(rules: str, text: str) -> list[Json]:

@@ -36,7 +36,7 @@ _LISTS: dict[Kind, Kind] = {"character": "characters", "disease": "diseases", "g
 # These read best below the rest, in this order.
 _LAST: dict[Kind, int] = {"flag": 1, "diseases": 2, "rows": 3}
 # The server fills these in.
-_NEVER_ASKED = ("type", "answers", "typed", "hidden")
+_NEVER_ASKED = ("type", "answers", "typed", "hidden", "cut_short", "interlude", "drawn", "legs")
 
 
 class Option(Struct, frozen=True):

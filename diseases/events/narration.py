@@ -11,6 +11,9 @@ class Narrator(Protocol):
 
     def characters(self, ids: Sequence[str]) -> str: ...
 
+    def former_name(self, who: str) -> str:
+        """As it was just before the event."""
+
     def disease(self, disease: str) -> str: ...
 
     def stage(self, stage: int) -> str: ...

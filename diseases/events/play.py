@@ -50,6 +50,7 @@ class Contact(Gathering):
 
     type: Literal["contact"] = "contact"
     secret: bool = Field(default=False, description=SECRET_HINT)
+    drawn: bool | None = Field(default=None, description="Set by a plan: the server drew who meets whom.")
 
     dialog: ClassVar[Dialog] = Dialog(
         "Contact",
@@ -57,6 +58,7 @@ class Contact(Gathering):
         hint="Each member is exposed to whatever the others carry.",
         buttons=(Opener("Contact", Place.TOOLBAR),),
     )
+    is_unsaid_by_undo: ClassVar[bool] = True
 
     def visibility(self) -> Visibility:
         return Visibility.NOBODY if self.secret else Visibility.SUBJECTS
@@ -66,7 +68,8 @@ class Contact(Gathering):
         return f"{what} between {narrator.characters(self.characters)}"
 
     def sentence_for_players(self, narrator: PlayerNarrator) -> str:
-        return self.sentence(narrator)
+        known = narrator.in_party(self.characters)
+        return f"Contact between {narrator.characters(known)}" + (" and someone else" if len(known) == 1 else "")
 
 
 @schema

@@ -15,8 +15,24 @@ from diseases.values.fields import Line, Seq, schema
 E = TypeVar("E", bound=Event)
 # These say which event it is and where it stands, so a correction cannot touch them.
 FIXED_FIELDS = frozenset(
-    {"type", "id", "check", "event", "before", "whole_action", "reroll", "answers", "typed", "hidden"}
+    {
+        "type",
+        "id",
+        "check",
+        "event",
+        "before",
+        "whole_action",
+        "legs",
+        "reroll",
+        "answers",
+        "typed",
+        "hidden",
+        "cut_short",
+        "interlude",
+        "drawn",
+    }
 )
+MOST_LEGS = 100_000
 
 
 @schema
@@ -32,6 +48,9 @@ class Undo(Repair):
     type: Literal["undo"] = "undo"
     whole_action: bool = Field(
         default=False, description="Also void everything that the same click or request appended."
+    )
+    legs: Annotated[tuple[Seq, ...], Field(max_length=MOST_LEGS)] | None = Field(
+        default=None, description="For a plan that paused: its `continue` events, to void with all that each played."
     )
 
 

@@ -10,7 +10,11 @@ from diseases.events.wording import values
 from diseases.values.fields import Id, ImmunityTerm, Line, Prose, schema
 
 # Raise this for any change that would make an old log replay differently. See docs/architecture.md.
-RULES_REVISION = 1
+RULES_REVISION = 2
+# From this revision on, what is hidden does nothing that shows.
+SECRETS_KEPT = 2
+CARE_IS_CONTACT = "Care is a contact"
+CARE_IS_CONTACT_HINT = "Whoever examines or treats someone is in contact with them, once a day."
 
 
 def _known(revision: int) -> int:
@@ -32,6 +36,7 @@ class Settings:
     rerolls: bool = Field(
         default=False, title="Players may reroll their latest roll", description="For reroll abilities."
     )
+    care_is_contact: bool = Field(default=False, title=CARE_IS_CONTACT, description=CARE_IS_CONTACT_HINT)
 
 
 def _house_rules(changes: dict[str, object], narrator: Narrator) -> str:

@@ -10,8 +10,8 @@ from diseases.events.dialogs import Dialog, Opener, Place
 from diseases.events.narration import Narrator, PlayerNarrator
 from diseases.values.fields import AnyCharacters, CharacterId, Characters, Jump, schema, worded
 
-PlanKind = Literal["wait", "travel", "bed", "outbreak"]
-_PLAN_NOUNS = {"wait": "waiting", "travel": "travel", "bed": "bed rest", "outbreak": "outbreak"}
+PlanKind = Literal["wait", "travel", "bed", "outbreak", "rest", "morning"]
+_PLAN_NOUNS = {"wait": "waiting", "travel": "travel", "bed": "bed rest", "outbreak": "outbreak", "rest": "rest"}
 
 
 @schema
@@ -19,6 +19,7 @@ class Stretch(Happening):
     """A stretch of game time, which passes for everyone."""
 
     duration: Jump
+    cut_short: bool | None = Field(default=None, description="Set by a plan: its next stretch finishes this one.")
 
     def visibility(self) -> Visibility:
         return Visibility.EVERYONE
@@ -58,7 +59,7 @@ class Rest(Stretch):
         json_schema_extra=worded(when_empty="everyone"),
     )
 
-    dialog: ClassVar[Dialog] = Dialog("Rest", "Rest", buttons=(Opener("Rest", Place.TOOLBAR),))
+    dialog: ClassVar[Dialog] = Dialog("Rest", "Rest")
 
     def names(self) -> tuple[str, ...]:
         return self.characters or ()
@@ -86,27 +87,32 @@ class Plan(PlanControl):
     type: Literal["plan"] = "plan"
     kind: PlanKind
     duration: Jump = Field(title="For how long")
-    characters: AnyCharacters = Field(default=(), description="Who is in bed, or who mingles in an outbreak.")
-    carer: CharacterId | None = Field(default=None, description="Tends those in bed.")
+    characters: AnyCharacters = Field(
+        default=(), description="Who rests or is in bed, who mingles in an outbreak, or whom a carer tends on the way."
+    )
+    carer: CharacterId | None = Field(
+        default=None, description="Tends the chosen characters or, with none, their own group."
+    )
     strenuous: AnyCharacters = Field(default=(), title="Who exerts themselves")
     meetings: Annotated[int, Field(ge=1, le=20)] = Field(default=3, title="People each one meets a day")
+    interlude: bool | None = Field(default=None, description="A paused plan waits for it, and is not replaced.")
 
     dialog: ClassVar[Dialog] = Dialog("Pass time", "Pass time", buttons=(Opener("Pass time", Place.TOOLBAR),))
 
     def __post_init__(self) -> None:
         if self.kind in ("bed", "outbreak") and not self.characters:
             raise ValueError("choose the characters")
-        if self.carer and self.kind != "bed":
-            raise ValueError("only a stay in bed has a carer")
 
     def names(self) -> tuple[str, ...]:
         carers = (self.carer,) if self.carer else ()
         return self.characters + self.strenuous + carers
 
     def sentence(self, narrator: Narrator) -> str:
-        return f"A plan begins: {self.outline(narrator)}"
+        return "On to the next morning" if self.kind == "morning" else f"A plan begins: {self.outline(narrator)}"
 
     def outline(self, narrator: Narrator) -> str:
+        if self.kind == "morning":
+            return "going on to the next morning"
         text = f"{self.duration} of {_PLAN_NOUNS[self.kind]}"
         if self.characters:
             preposition = "among" if self.kind == "outbreak" else "for"

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from diseases import events
 from diseases.engine import plans
-from diseases.engine.state import Journey, State
+from diseases.engine.journey import Journey
+from diseases.engine.state import State
 from diseases.events.errors import Invalid
 from diseases.forecast.branches import Branch, branches
 from diseases.rules import steps
@@ -40,7 +41,6 @@ class Sickroom(Struct, frozen=True, gc=False):
     """One way in which things may stand."""
 
     patient: Sheet
-    carer: Sheet | None  # Only if that is someone else.
     tried: frozenset[events.Care] = frozenset()  # Since time last passed.
 
 
@@ -66,11 +66,11 @@ class Forecast:
         self.system = system
         self.state = state
         self.clock = state.clock
-        self.patient = patient.id
+        self.carer = carer  # Only if that is someone else. They are taken to stay as they are.
         self.everyone = [patient.id, carer.id] if carer else [patient.id]
         self.work = 0
         # A way is dropped from here once nothing more can happen to the patient.
-        self.rooms: Mapping[Sickroom, float] = {Sickroom(patient, carer, frozenset(tried)): 1.0}
+        self.rooms: Mapping[Sickroom, float] = {Sickroom(patient, frozenset(tried)): 1.0}
         # An ending that does not last, as when someone well falls ill, is taken back by a negative chance.
         self.endings: dict[Ending, float] = defaultdict(float)
         self._count_ending(patient, self.clock, 1.0)
@@ -99,55 +99,43 @@ class Forecast:
     # Running it
 
     def follow(self, plan: events.Plan) -> None:
-        journey = Journey(plan)
-        while journey.left > 0:
-            if plan.carer:
-                self._tend(plan)
+        journey: Journey | None = Journey(plan)
+        while journey:
+            if plans.is_time_for_care(self.system, journey, self.state.settings):
+                self._tend()
             stretch = plans.next_stretch(self.system, journey, self.state.settings, self.clock)
-            self.play(stretch)
-            journey = replace(journey, done=journey.done + stretch.duration.seconds)
+            self.play(stretch, journey.rested)
+            journey = journey.after(stretch)
 
-    def play(self, event: events.Happening) -> None:
-        """Play an event that reaches patient and carer separately, so that their outcomes simply multiply."""
-        scene = self._scene(event)
-        rooms: dict[Sickroom, float] = defaultdict(float)
-        for carer, patients in self._patients_by_carer().items():
-            carers: Mapping[Sheet, float] | Mapping[None, float]
-            carers = self._walk(scene, {carer: 1.0}) if carer else {None: 1.0}
-            for patient, patients_chance in self._walk(scene, patients).items():
-                self._count_work(len(carers) - 1)
-                for carer_after, carers_chance in carers.items():
-                    rooms[Sickroom(patient, carer_after)] += patients_chance * carers_chance
-        self.rooms = rooms
+    def play(self, event: events.Happening, already: int = 0) -> None:
+        scene = self._scene(event, already)
+        patients: dict[Sheet, float] = defaultdict(float)
+        for room, chance in self.rooms.items():
+            patients[room.patient] += chance
+        self.rooms = {Sickroom(patient): chance for patient, chance in self._walk(scene, patients).items()}
         self.clock = scene.end
 
-    def _patients_by_carer(self) -> dict[Sheet | None, dict[Sheet, float]]:
-        found: dict[Sheet | None, dict[Sheet, float]] = defaultdict(lambda: defaultdict(float))
-        for room, chance in self.rooms.items():
-            found[room.carer][room.patient] += chance
-        return found
-
-    def _tend(self, plan: events.Plan) -> None:
+    def _tend(self) -> None:
         """Play the carer's attempts, one after another, until there is nothing more to try."""
         tended: dict[Sickroom, float] = defaultdict(float)
         untended = self.rooms
         while untended:
             next_round: dict[Sickroom, float] = defaultdict(float)
             for room, chance in untended.items():
-                carer = room.carer or room.patient
-                attempts = plans.next_care(self.system, plan, {self.patient: room.patient, carer.id: carer}, room.tried)
+                carer = self.carer or room.patient
+                attempts = plans.next_care(self.system, carer, [room.patient], room.tried)
                 if not attempts:
                     tended[room] += chance
                     continue
                 attempt = attempts[0]
                 start = Progress(room.patient, (attempt,), self.clock)
                 for branch in self._step(self._scene(attempt), start, chance, carer):
-                    next_round[Sickroom(branch.progress.sheet, room.carer, room.tried | {attempt})] += branch.chance
+                    next_round[Sickroom(branch.progress.sheet, room.tried | {attempt})] += branch.chance
             untended = next_round
         self.rooms = tended
 
     def _walk(self, scene: Scene, sheets: Mapping[Sheet, float]) -> dict[Sheet, float]:
-        """Take one character's possible sheets through a scene in time order, so that equal ones meet and merge."""
+        """Take the patient's possible sheets through a scene in time order, so that equal ones meet and merge."""
         tasks = steps.tasks_of(self.system, scene)
         by_time: dict[int, dict[Progress, float]] = defaultdict(lambda: defaultdict(float))
         for sheet, chance in sheets.items():
@@ -172,18 +160,18 @@ class Forecast:
             self._count_work(branch.checks or 1)
             after = _without_spare_immunities(branch.progress)
             share = chance * branch.chance
-            if before.id == self.patient and _has_crossed(before, after.sheet):
+            if _has_crossed(before, after.sheet):
                 self._count_ending(before, after.now, -share)
                 self._count_ending(after.sheet, after.now, share)
             yield Branch(after, share, branch.checks)
 
     def _is_settled(self, progress: Progress) -> bool:
         sheet = progress.sheet
-        return sheet.id == self.patient and not progress.tasks and not (sheet.alive and sheet.feels_time())
+        return not progress.tasks and not (sheet.alive and sheet.feels_time())
 
-    def _scene(self, event: events.Happening) -> Scene:
+    def _scene(self, event: events.Happening, already: int = 0) -> Scene:
         state = self.state
-        return set_scene(0, 0, event, self.clock, state.revision, state.settings, state.library, self.everyone)
+        return set_scene(0, 0, event, self.clock, state.revision, state.settings, state.library, self.everyone, already)
 
     def _count_ending(self, sheet: Sheet, at: int, chance: float) -> None:
         if not _is_ill(sheet):

@@ -6,7 +6,7 @@ from typing import Generic
 from msgspec import Struct
 from typing_extensions import TypeVar
 
-from diseases.events import Disease, Happening, Rest, Settings, Stretch
+from diseases.events import SECRETS_KEPT, Disease, Happening, Rest, Settings, Stretch
 
 SettingsT = TypeVar("SettingsT", bound=Settings, default=Settings)
 MANY_NAMES = 8  # Beyond this, a set finds a name faster than a tuple does.
@@ -25,7 +25,12 @@ class Scene(Struct, Generic[SettingsT], frozen=True, gc=False):
     cast: Collection[str] = ()  # Whom it reaches.
     resting: Container[str] = ()
     strenuous: Container[str] = ()
+    already: int = 0  # How long a rest that was cut short had lasted, if this goes on with it.
     unused: bool = False
+
+    @property
+    def keeps_secrets(self) -> bool:
+        return self.revision >= SECRETS_KEPT
 
 
 def set_scene(
@@ -37,6 +42,7 @@ def set_scene(
     settings: Settings,
     library: Mapping[str, Disease],
     everyone: Collection[str],
+    already: int = 0,
 ) -> Scene:
     names = event.names()
     if not isinstance(event, Stretch):
@@ -47,4 +53,6 @@ def set_scene(
     resting = (named or everyone) if is_rest else ()
     strenuous = () if is_rest else named
     end = clock + event.duration.seconds
-    return Scene(seq, order, event, clock, end, revision, settings, library, everyone, everyone, resting, strenuous)
+    return Scene(
+        seq, order, event, clock, end, revision, settings, library, everyone, everyone, resting, strenuous, already
+    )

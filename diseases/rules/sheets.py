@@ -4,6 +4,7 @@ A rule system adds its own fields by subclassing these.
 """
 
 from collections.abc import Sequence
+from math import inf
 from typing import Generic, Protocol, Self
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from rpds import HashTrieMap
 from typing_extensions import TypeVar
 
 from diseases.events import Disease
+from diseases.rules.scenes import Scene, SettingsT
 
 
 class InfectionId(Struct, frozen=True, gc=False):
@@ -100,6 +102,17 @@ class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False
                 return True
         return disease in self.immune
 
+    def is_known_immune(self, disease: str, now: int) -> bool:
+        known = (one for one in self.immunities if one.named and one.holds(now))
+        return disease in self.immune or any(one.disease == disease for one in known)
+
+    def brought_to_light(self, disease: str) -> Self:
+        """With their furthest infection with this disease named, and any immunity to it."""
+        immunities = tuple(replace(one, named=True) if one.disease == disease else one for one in self.immunities)
+        sheet = replace(self, immunities=immunities)
+        infection = self.infection(disease)
+        return sheet.swap(infection, replace(infection, named=True)) if infection else sheet
+
     def swap(self, old: Infection, new: Infection | None) -> Self:
         """The sheet with one infection replaced or, given None, removed."""
         infections = self.infections
@@ -134,11 +147,17 @@ class Profile(Struct, frozen=True, gc=False):
         return bool(self.group) and self.auto_roll
 
 
-class _Timed(Protocol):
+class _Seen(Protocol):
+    @property
+    def seen(self) -> int: ...
+
+
+class _Timed(_Seen, Protocol):
     @property
     def due(self) -> int: ...
 
 
+_SeenT = TypeVar("_SeenT", bound=_Seen)
 _TimedT = TypeVar("_TimedT", bound=_Timed)
 
 
@@ -149,3 +168,15 @@ def soonest(infections: Sequence[_TimedT]) -> _TimedT:
         if infection is not found and infection.due < found.due:
             found = infection
     return found
+
+
+def next_to_act(infections: Sequence[_TimedT], scene: Scene[SettingsT]) -> _TimedT:
+    """The `soonest`, with a tie going the way that players can be shown."""
+    return soonest(in_order_of_checks(infections, scene) if len(infections) > 1 else infections)
+
+
+def in_order_of_checks(infections: Sequence[_SeenT], scene: Scene[SettingsT]) -> Sequence[_SeenT]:
+    """As they came to light, the unseen last, since the order of catching is a secret."""
+    if not scene.keeps_secrets:
+        return infections
+    return sorted(infections, key=lambda infection: infection.seen or inf)

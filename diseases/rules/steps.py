@@ -66,7 +66,7 @@ def reveal(system: System, sheet: Sheet, disease: str) -> Sheet | None:
     infection = sheet.infection(disease)
     if infection is None:
         return None
-    return _notice(system, sheet.swap(infection, replace(infection, named=True)))
+    return _notice(system, system.on_reveal(sheet.swap(infection, replace(infection, named=True))))
 
 
 def _notice(system: System, sheet: Sheet) -> Sheet:
@@ -97,9 +97,21 @@ def _play(system: System, sheet: Sheet, task: Infection | events.Happening, turn
 
 
 def _expose(system: System, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
-    if sheet.stopped is not None or sheet.is_immune(dose.disease.id, turn.now):
+    if sheet.stopped is not None:
         return sheet
-    return system.expose(sheet, dose, turn)
+    disease = dose.disease.id
+    is_immune = sheet.is_immune(disease, turn.now)
+    is_spared = is_immune or sheet.infection(disease) is not None
+    if is_spared and dose.named and turn.scene.keeps_secrets and not _is_aware(sheet, disease, turn):
+        return system.expose_unaware(sheet, dose, turn)
+    return sheet if is_immune else system.expose(sheet, dose, turn)
+
+
+def _is_aware(sheet: Sheet, disease: str, turn: Turn) -> bool:
+    """Whether their player knows why another dose will need no check."""
+    if sheet.is_immune(disease, turn.now):
+        return sheet.is_known_immune(disease, turn.now)
+    return any(one.named for one in sheet.infections if one.disease.id == disease)
 
 
 def _cure(system: System, sheet: Sheet, event: events.Cure, turn: Turn) -> Sheet | None:
@@ -116,6 +128,10 @@ def _rule(system: System, sheet: Sheet, event: events.Ruling, turn: Turn) -> She
     if event.disease is None or event.stage is None:
         return system.rule(sheet, event)
     infection = sheet.infection(event.disease)
+    if infection is not None and not event.secret and turn.scene.keeps_secrets:
+        sheet = _named_by_ruling(sheet, infection)
+        known = [one for one in sheet.infections if one.disease.id == event.disease and one.named]
+        infection = max(known, key=lambda one: one.stage)
     if infection is None:
         disease = turn.scene.library[event.disease]
         infection = system.infection_class(disease=disease, origin=turn.scene.seq, named=not event.secret)
@@ -124,6 +140,14 @@ def _rule(system: System, sheet: Sheet, event: events.Ruling, turn: Turn) -> She
         return None
     staged = system.set_stage(sheet, infection, event.stage, turn)
     return system.rule(staged, event) or staged
+
+
+def _named_by_ruling(sheet: Sheet, furthest: Infection) -> Sheet:
+    """An open ruling names its disease. A secret dose stays one if the ruling can be about a dose that is known."""
+    disease = furthest.disease.id
+    if any(one.named and one.stage == furthest.stage for one in sheet.infections if one.disease.id == disease):
+        return sheet
+    return sheet.swap(furthest, replace(furthest, named=True))
 
 
 def _change(system: System, sheet: Sheet, event: events.CharacterChange, turn: Turn) -> Sheet:

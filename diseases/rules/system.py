@@ -1,12 +1,13 @@
 """What a rule system must say. It knows nothing of the log, undo or waiting."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
 from importlib import resources
-from typing import ClassVar, Generic
+from typing import ClassVar, Generic, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 from typing_extensions import TypeVar
 
 from diseases import events
@@ -24,6 +25,10 @@ DiseaseT = TypeVar("DiseaseT", bound=events.Disease, default=events.Disease)
 
 class Facts(Struct, frozen=True):
     """What a system shows of a sheet or an infection, beyond what all systems do. The API gives each field by name."""
+
+    def among(self, known: Container[str]) -> Self:
+        """For a player who knows only of these characters. Override it if a field names any."""
+        return self
 
 
 class Hardiness(Struct, frozen=True):
@@ -44,6 +49,7 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
     check_kinds: ClassVar[Sequence[CheckKind]]
     hardiness: ClassVar[Hardiness]
     counts_exertion: ClassVar[bool] = False  # Whether dialogs should ask who exerts themselves.
+    counts_nights: ClassVar[bool] = False  # Whether a rest must last a `night` to count.
     settings: SettingsT  # Its default house rules.
     # Its subclasses, of which replay makes new ones.
     sheet_class: type[SheetT]
@@ -54,6 +60,27 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
     @abstractmethod
     def expose(self, sheet: SheetT, dose: InfectionT, turn: Turn[SheetT, SettingsT]) -> SheetT:
         """A living character who is not immune meets a disease. `dose` is the infection they would get."""
+
+    def infects(self, sheet: SheetT, dose: InfectionT, turn: Turn[SheetT, SettingsT]) -> bool:
+        """Ask what `expose` asks of someone who does not have the disease, and say whether they would catch it."""
+        others = tuple(one for one in sheet.infections if one.disease.id != dose.disease.id)
+        return self.expose(replace(sheet, infections=others), dose, turn).infection(dose.disease.id) is not None
+
+    def expose_unaware(self, sheet: SheetT, dose: InfectionT, turn: Turn[SheetT, SettingsT]) -> SheetT:
+        """Openly expose someone whose player does not know that they have the disease, or are immune to it.
+
+        They are checked like anyone else. If that would have infected them, what they had comes to light.
+        """
+        if not self.infects(sheet, dose, turn):
+            return sheet
+        sheet = sheet.brought_to_light(dose.disease.id)
+        if sheet.is_immune(dose.disease.id, turn.now):
+            return sheet
+        return self.expose(self.on_reveal(sheet), dose, turn)
+
+    def on_reveal(self, sheet: SheetT) -> SheetT:
+        """An illness of theirs has just been named: let go of whatever else was kept from their player with it."""
+        return sheet
 
     @abstractmethod
     def due(self, sheet: SheetT, scene: Scene[SettingsT], now: int) -> int | None:
@@ -155,7 +182,7 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
         return 8 * durations.HOUR
 
     def bed_rest(self, settings: SettingsT, patients: tuple[str, ...]) -> events.Rest:
-        """One step of a stay in bed. A carer tries once in each."""
+        """One step of a stay in bed. A carer tries once in each, and no more often in any other plan."""
         return events.Rest(duration=durations.of(durations.DAY), characters=patients)
 
     # What care it offers

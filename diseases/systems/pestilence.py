@@ -12,6 +12,7 @@ from diseases.rules import sheets, turn
 from diseases.rules.check_kinds import EXPOSURE, PROGRESSION, CheckKind
 from diseases.rules.checks import Term, Verdict
 from diseases.rules.scenes import Scene
+from diseases.rules.sheets import in_order_of_checks
 from diseases.rules.system import Facts, Hardiness, System
 from diseases.values import durations
 from diseases.values.dice import D20, Dice
@@ -81,6 +82,7 @@ class PestilenceRuling(events.Ruling):
 class Infection(sheets.Infection, frozen=True, kw_only=True):
     disease: PestilenceDisease
     dc_rise: int = 0
+    lurks: bool = False  # It stays unseen until stage 1. Under revision 1 it showed at once.
 
     @property
     def dc(self) -> int:
@@ -91,6 +93,13 @@ class Sheet(sheets.Sheet[Infection], frozen=True, kw_only=True):
     maladies: tuple[str, ...] = ()
     pool: int = 0
     unfelt: int = 0  # Points from secret exposures, which players do not see until symptoms next follow the pool.
+
+    @property
+    def felt(self) -> int:
+        return max(0, self.pool - self.unfelt)
+
+    def with_pool(self, pool: int, felt: int) -> "Sheet":
+        return replace(self, pool=pool, unfelt=pool - min(pool, felt))
 
 
 class SheetFacts(Facts, frozen=True):
@@ -127,34 +136,32 @@ def _judge_points(total: float, _faces: int, gained: bool) -> Verdict[int]:
     return Verdict(points, f"−{points} Pestilence", "good")
 
 
-def _amount(sheet: Sheet, points: Dice, dose: Infection | None, turn: Turn) -> int:
+def _amount(sheet: Sheet, points: Dice, about: Infection | None, turn: Turn, *, gained: bool) -> int:
     if not points.count:
         return int(points.constant)
-    return turn.ask(sheet, POINTS, dose, points, (), _judge_points, dose is not None)
+    return turn.ask(sheet, POINTS, about, points, (), _judge_points, gained)
+
+
+def _first_night(scene: Scene[PestilenceSettings]) -> int:
+    return scene.start - scene.already + scene.settings.extended_rest.seconds
 
 
 def _occasion(turn: Turn) -> str:
     """A check is named after the event that calls for it, and which night of a long rest."""
-    night = max(0, turn.now - turn.scene.start - turn.scene.settings.extended_rest.seconds) // DAY
+    night = max(0, turn.now - _first_night(turn.scene)) // DAY
     return f"{turn.scene.seq}.{night}"
-
-
-def _catches(sheet: Sheet, dose: Infection, dc: int, turn: Turn) -> bool:
-    illnesses = [one.disease.name if one.named else "illness" for one in sheet.infections]
-    penalties = [Term(name, MALADY_PENALTY) for name in (*sheet.maladies, *illnesses)]
-    terms = (Term("Resilience", sheet.score("resilience")), *penalties)
-    return turn.ask(sheet, EXPOSURE, dose, D20, terms, _judge_exposure, dc, dc=dc)
 
 
 def _nightly_checks(sheet: Sheet, turn: Turn) -> Sheet:
     terms = (Term("Resilience", sheet.score("resilience")),)
     occasion = _occasion(turn)
+    infections = in_order_of_checks(sheet.infections, turn.scene)
     changes = [
         turn.ask(sheet, PROGRESSION, one, D20, terms, _judge_progression, one.dc, dc=one.dc, occasion=occasion)
-        for one in sheet.infections
+        for one in infections
     ]
     sheet = replace(sheet, pool=max(0, sheet.pool + max(changes)))
-    for infection, change in zip(sheet.infections, changes, strict=True):
+    for infection, change in zip(infections, changes, strict=True):
         if change > 0:
             rise = infection.dc_rise + infection.disease.interval_factor
             sheet = sheet.swap(infection, replace(infection, dc_rise=rise))
@@ -191,30 +198,42 @@ class Pestilence(System[Sheet, Infection, PestilenceDisease, PestilenceSettings]
     own_events = (PestilenceCharacter, PestilenceDisease, PestilenceExposure, PestilenceTreatment, PestilenceRuling)
     check_kinds = (EXPOSURE, PROGRESSION, POINTS)
     hardiness = Hardiness(weak=-1, typical=2, hardy=6)
+    counts_nights = True
     settings = PestilenceSettings()
     sheet_class = Sheet
     infection_class = Infection
 
+    def infects(self, sheet: Sheet, dose: Infection, turn: Turn) -> bool:
+        event = turn.scene.event
+        dc = event.dc if isinstance(event, PestilenceExposure) and event.dc is not None else dose.disease.exposure_dc
+        illnesses = [one.disease.name if one.named else "illness" for one in sheet.seen_infections()]
+        penalties = [Term(name, MALADY_PENALTY) for name in (*sheet.maladies, *illnesses)]
+        terms = (Term("Resilience", sheet.score("resilience")), *penalties)
+        return turn.ask(sheet, EXPOSURE, dose, D20, terms, _judge_exposure, dc, dc=dc)
+
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
         disease = dose.disease
-        event = turn.scene.event
-        dc = disease.exposure_dc
-        points = disease.points
-        if isinstance(event, PestilenceExposure):
-            dc = dc if event.dc is None else event.dc
-            points = event.points or points
         has_it = sheet.infection(disease.id) is not None
-        if not has_it and not _catches(sheet, dose, dc, turn):
+        if not has_it and not self.infects(sheet, dose, turn):
             return sheet
-        gained = _amount(sheet, points, dose, turn)
+        event = turn.scene.event
+        points = event.points if isinstance(event, PestilenceExposure) and event.points else disease.points
+        gained = _amount(sheet, points, dose, turn, gained=True)
         sheet = replace(sheet, pool=sheet.pool + gained, unfelt=sheet.unfelt + (0 if dose.named else gained))
-        return sheet if has_it else sheet.catch(replace(dose, stage=_stage(disease, sheet.pool, may_kill=False)))
+        if has_it:
+            return sheet
+        keeps_secrets = turn.scene.keeps_secrets
+        pool = sheet.felt if dose.named and keeps_secrets else sheet.pool
+        return sheet.catch(replace(dose, stage=_stage(disease, pool, may_kill=False), lurks=keeps_secrets))
+
+    def on_reveal(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, unfelt=0)
 
     def due(self, sheet: Sheet, scene: Scene[PestilenceSettings], now: int) -> int | None:
         if sheet.id not in scene.resting:
             return None
-        first = scene.start + scene.settings.extended_rest.seconds
-        return first if now < first else now + DAY
+        first = _first_night(scene)
+        return first if now < first else now + DAY - (now - first) % DAY
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
         if sheet.pool:
@@ -224,32 +243,41 @@ class Pestilence(System[Sheet, Infection, PestilenceDisease, PestilenceSettings]
     def act(self, sheet: Sheet, event: events.Happening, turn: Turn) -> Sheet | None:
         if not (isinstance(event, PestilenceTreatment) and sheet.alive and sheet.infections):
             return None
-        sheet = replace(sheet, pool=max(0, sheet.pool - _amount(sheet, event.points, None, turn)))
+        # A roll for someone who seems well would tell them that they are not.
+        about = None if sheet.seen_infections() else sheet.infections[0]
+        removed = _amount(sheet, event.points, about, turn, gained=False)
+        sheet = sheet.with_pool(max(0, sheet.pool - removed), felt=max(0, sheet.felt - removed))
         return _follow_pool(sheet, turn, may_kill=False) if event.refresh else sheet
 
     def set_stage(self, sheet: Sheet, infection: Infection, stage: int, turn: Turn) -> Sheet:
         # The pool moves into the stage's range, or the next rest would take the ruling back.
         chosen, *later = infection.disease.stages[stage - 1 :]
-        pool = max(sheet.pool, chosen.lowest)
-        if later:
-            pool = min(pool, later[0].lowest - 1)
-        sheet = replace(sheet.swap(infection, replace(infection, stage=stage)), pool=pool, unfelt=0)
+
+        def in_range(pool: int) -> int:
+            return min(max(pool, chosen.lowest), later[0].lowest - 1) if later else max(pool, chosen.lowest)
+
+        staged = sheet.swap(infection, replace(infection, stage=stage))
+        felt = sheet.felt if turn.scene.keeps_secrets else sheet.pool
+        sheet = staged.with_pool(in_range(sheet.pool), felt=in_range(felt))
         return sheet.die(turn.now) if chosen.fatal else sheet
 
     def rule(self, sheet: Sheet, ruling: events.Ruling) -> Sheet | None:
         if not isinstance(ruling, PestilenceRuling) or ruling.pestilence is None or not sheet.infections:
             return None
-        return replace(sheet, pool=ruling.pestilence, unfelt=0)
+        is_felt = any(one.named or self.shows(one) for one in sheet.infections)
+        return sheet.with_pool(ruling.pestilence, felt=ruling.pestilence if is_felt else 0)
 
     def cure(self, sheet: Sheet, infection: Infection, turn: Turn) -> Sheet:
         sheet = turn.recover(sheet, infection, _occasion(turn))
-        return sheet if sheet.infections else replace(sheet, pool=0, unfelt=0)
+        if not sheet.infections:
+            return sheet.with_pool(0, felt=0)
+        return sheet if sheet.seen_infections() else sheet.with_pool(sheet.pool, felt=0)
 
     def stages(self, disease: PestilenceDisease) -> Sequence[events.Stage]:
         return disease.stages
 
     def shows(self, infection: Infection) -> bool:
-        return True
+        return infection.stage > 0 or not infection.lurks
 
     def next_check(self, infection: Infection) -> None:
         return None
@@ -260,9 +288,10 @@ class Pestilence(System[Sheet, Infection, PestilenceDisease, PestilenceSettings]
     def sheet_facts(self, sheet: Sheet, *, to_players: bool) -> SheetFacts:
         if not to_players:
             return SheetFacts(sheet.pool, sheet.maladies)
-        if all(one.named for one in sheet.infections):
-            return SheetFacts(max(0, sheet.pool - sheet.unfelt), sheet.maladies)
-        return SheetFacts(None, sheet.maladies)
+        seen = sheet.seen_infections()
+        if not all(one.named for one in seen):
+            return SheetFacts(None, sheet.maladies)
+        return SheetFacts(sheet.felt if seen else 0, sheet.maladies)
 
     def infection_facts(self, infection: Infection) -> InfectionFacts:
         return InfectionFacts(infection.dc)

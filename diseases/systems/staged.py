@@ -12,7 +12,7 @@ from diseases.rules import sheets, turn
 from diseases.rules.check_kinds import ONSET, PROGRESSION, TREATMENT, CheckKind
 from diseases.rules.checks import Term, Verdict
 from diseases.rules.scenes import Scene
-from diseases.rules.sheets import soonest
+from diseases.rules.sheets import next_to_act, soonest
 from diseases.rules.system import Facts, Hardiness, System
 from diseases.values import halves
 from diseases.values.dice import D20
@@ -189,9 +189,19 @@ def _onset(sheet: Sheet, infection: Infection, turn: Turn) -> Sheet:
     disease = infection.disease.id
     furthest = sheet.infection(disease) or infection
     if furthest.stage or sheet.is_immune(disease, turn.now):
-        return sheet.swap(infection, None)
+        return _drop(sheet, infection, furthest, turn)
     stage = _save(sheet, ONSET, infection, turn)
     return _move(sheet, infection, infection, stage, turn) if stage > 0 else sheet.swap(infection, None)
+
+
+def _drop(sheet: Sheet, dose: Infection, furthest: Infection, turn: Turn) -> Sheet:
+    """A dose that can do nothing has no save, unless its absence would tell their player why."""
+    disease = dose.disease.id
+    is_explained = (furthest.stage > 0 and furthest.named) or sheet.is_known_immune(disease, turn.now)
+    dropped = sheet.swap(dose, None)
+    if not dose.named or is_explained or not turn.scene.keeps_secrets or _save(sheet, ONSET, dose, turn) <= 0:
+        return dropped
+    return dropped.brought_to_light(disease)
 
 
 class Staged(System[Sheet, Infection, StagedDisease, StagedSettings]):
@@ -210,11 +220,14 @@ class Staged(System[Sheet, Infection, StagedDisease, StagedSettings]):
         onset = turn.period(sheet, dose, dose.disease.onset)
         return sheet.catch(replace(onset.infection, next_save=onset.ends))
 
+    def expose_unaware(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
+        return self.expose(sheet, dose, turn)  # The check comes at its onset.
+
     def due(self, sheet: Sheet, scene: Scene[StagedSettings], now: int) -> int:
         return soonest(sheet.infections).due
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
-        infection = soonest(sheet.infections)
+        infection = next_to_act(sheet.infections, turn.scene)
         if not infection.stage:
             return _onset(sheet, infection, turn)
         if infection.stage_ends == turn.now:

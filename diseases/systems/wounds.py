@@ -1,18 +1,19 @@
 """Wounds: a disease is a wound that gets better or worse every twelve hours, and can be diagnosed and treated."""
 
-from collections.abc import Sequence
-from typing import Annotated, ClassVar, Literal
+from collections.abc import Container, Sequence
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 from pydantic import Field
 
 from diseases import events
+from diseases.events.setup import CARE_IS_CONTACT, CARE_IS_CONTACT_HINT
 from diseases.rules import check_kinds, sheets, turn
 from diseases.rules.check_kinds import EXPOSURE
 from diseases.rules.checks import Term, Terms, Verdict
 from diseases.rules.scenes import Scene
-from diseases.rules.sheets import soonest
+from diseases.rules.sheets import next_to_act, soonest
 from diseases.rules.system import Facts, Hardiness, System
 from diseases.values import durations, halves
 from diseases.values.dice import D6
@@ -48,6 +49,7 @@ CARE_NEEDS = "A carer must be alive. They can treat a living patient once per ch
 
 @schema
 class WoundsSettings(events.Settings):
+    care_is_contact: bool = Field(default=True, title=CARE_IS_CONTACT, description=CARE_IS_CONTACT_HINT)
     dice: RolledDice = spelt("2d6-3", description="For every roll but exposure.")
     impairment: Annotated[tuple[Half, ...], Field(min_length=CRITICAL, max_length=CRITICAL)] = Field(
         default=(0, -1, -2, -4, -6), description="For Scratch, Light, Medium, Serious and Critical."
@@ -131,6 +133,9 @@ class SheetFacts(Facts, frozen=True):
 class InfectionFacts(Facts, frozen=True):
     diagnosed_by: tuple[str, ...]
     treatment: float | None
+
+    def among(self, known: Container[str]) -> Self:
+        return replace(self, diagnosed_by=tuple(carer for carer in self.diagnosed_by if carer in known))
 
 
 class Sign(Struct, frozen=True, gc=False):
@@ -261,9 +266,11 @@ class Wounds(System[Sheet, Infection, WoundsDisease, WoundsSettings]):
     sheet_class = Sheet
     infection_class = Infection
 
+    def infects(self, sheet: Sheet, dose: Infection, turn: Turn) -> bool:
+        return turn.ask(sheet, EXPOSURE, dose, D6, (), _judge_exposure, INFECTS_UP_TO[dose.disease.infectiousness])
+
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:
-        up_to = INFECTS_UP_TO[dose.disease.infectiousness]
-        if sheet.infection(dose.disease.id) or not turn.ask(sheet, EXPOSURE, dose, D6, (), _judge_exposure, up_to):
+        if sheet.infection(dose.disease.id) or not self.infects(sheet, dose, turn):
             return sheet
         incubation = turn.period(sheet, dose, dose.disease.incubation)
         return sheet.catch(replace(incubation.infection, due=incubation.ends))
@@ -272,7 +279,7 @@ class Wounds(System[Sheet, Infection, WoundsDisease, WoundsSettings]):
         return soonest(sheet.infections).due
 
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
-        infection = soonest(sheet.infections)
+        infection = next_to_act(sheet.infections, turn.scene)
         if not infection.stage:
             return sheet.swap(infection, _new_watch(infection, turn.now, LIGHT))
         stage = infection.stage + _progression_check(sheet, infection, turn)

@@ -104,7 +104,3 @@ def words(seconds: int) -> str:
 def clock(time: int) -> str:
     day, rest = divmod(time + MORNING, DAY)
     return f"Day {day + 1}, {rest // HOUR:02}:{rest % HOUR // MINUTE:02}"
-
-
-def until_morning(time: int) -> int:
-    return DAY - time % DAY

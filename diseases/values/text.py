@@ -7,6 +7,10 @@ from collections.abc import Sequence
 LONGEST_ID = 100
 
 
+class MadeId(str):
+    """An id that was made from a name because none was given, and so may be changed to keep it unique."""
+
+
 def unaccented(text: str) -> str:
     letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
     return unicodedata.normalize("NFC", "".join(letters))
@@ -20,6 +24,11 @@ def slug(name: str) -> str:
         if c not in "'’\ufe0f"
     )
     return "-".join("".join(kept).split())[:LONGEST_ID] or f"{zlib.crc32(name.encode()):x}"
+
+
+def shown_name(name: str) -> str:
+    """Names that differ only in capitals or spaces read as one."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def count(amount: int, noun: str) -> str:

@@ -29,13 +29,16 @@ def test_play_this_straight_after_typing_a_span_plays_that_span(gm, campaign):
 def test_play_this_asks_before_it_replaces_a_paused_plan(gm, campaign):
     campaign.post("ruling", character="valen", disease="spore-fever", stage=1)
     campaign.post("plan", kind="travel", duration="9d")
-    head = campaign.roll("valen", 2)["seq"]
+    while campaign.check("valen"):  # Until he worsens, which leaves the plan paused.
+        head = campaign.roll("valen", 2)["seq"]
     gm.open(f"{campaign.pages}/character?id=valen").sees("Playing one of these replaces it")
     asked = []
     gm.page.once("dialog", lambda question: (asked.append(question.message), question.dismiss()))
     gm.page.locator("#forecast button").first.click()
     gm.settle()
     assert (asked, campaign.state()["seq"]) == (["This replaces the paused plan: 9 days of travel."], head)
+    gm.open(f"{campaign.pages}/table").press("Stop here")
+    gm.does_not_see("Paused")
 
 
 def test_the_recap_changes_with_the_evening_that_is_chosen(gm, campaign):

@@ -3,7 +3,7 @@
 import pytest
 
 from campaign.projections import phrases
-from diseases.events.errors import Invalid, Pointless
+from diseases.events.errors import Invalid
 from diseases.values.durations import DAY, HOUR
 from tests.tables import Loaded, Table
 
@@ -101,10 +101,15 @@ def test_the_server_rolls_for_auto_roll_characters_only(table):
     assert table.stages("villager")
 
 
-def test_a_secret_contact_is_refused_while_a_member_waits(table):
+def test_a_secret_contact_holds_up_nobody_and_passes_on_what_a_late_roll_turns_out_to_give(table):
+    table.dice = Loaded(1)
     table.expose("ann")
-    with pytest.raises(Pointless, match="ann is waiting"):
-        table.post("contact", characters=["ann", "bo"], secret=True)
+    contact = table.post("contact", characters=["ann", "bo"], secret=True)
+    table.post("time", duration="1h")
+    assert (table.status(contact), table.sheet("bo").waiting, table.stages("bo")) == ("waiting", False, [])
+    table.roll("ann", 1 if table.system.name == "wounds" else 9)
+    assert (table.status(contact), len(table.stages("bo"))) == ("applied", 1)
+    assert table.copy().game.state == table.game.state
 
 
 def test_what_is_caught_from_an_unnamed_illness_is_secret_too(table):

@@ -77,8 +77,7 @@ def test_the_odds_for_two_diseases_agree_with_seeded_play_of_the_same_plan(rules
     table = improvising.opening(rules, Random(3))
     for who, stage, disease in [("ann", 1, "ague"), ("ann", 1, "blight")]:
         table.infect(who, stage, disease)
-    if rules == "staged":
-        table.infect("bo")  # A carer who may die in the course of it.
+    table.post("settings", changes={"care_is_contact": False})  # The odds assume that the carer stays as they are.
     carer = "bo" if table.system.has_carers else None
     chosen = odds.prospects(table.game, "ann", durations.parse("3d"), carer)[choice]
     assert max(asdict(chosen.days[-1]).values()) < 0.99
@@ -133,8 +132,13 @@ def test_the_odds_agree_with_play_from_random_states_in_mid_game(rules):
             continue
         for care in table.system.useful_care(table.game.sheet(who), carer)[: chance.randint(0, 2)]:
             improvising.attempt(table, records.dump(care))
+        table.post("settings", changes={"care_is_contact": False})
+        improvising.attempt(table, {"type": "halt"})
         if table.game.checks():
             table.act(Action.roll_all)
+        if carer in table.game.state.sheets and carer != who:
+            for disease in improvising.DISEASES:  # The odds assume that the carer stays as they are.
+                improvising.attempt(table, {"type": "cure", "character": carer, "disease": disease})
         span = durations.parse(chance.choice(["5h", "1d", "40h"]))
         prospect = odds.prospects(table.game, who, span, carer)[-1 if seed % 3 else chance.randrange(3)]
         if prospect.days and who in ill:

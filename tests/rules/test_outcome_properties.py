@@ -73,8 +73,8 @@ def test_whatever_changes_a_characters_sheet_is_listed_under_that_character(tabl
             after = before.at(seq)
             event = after.log[seq].event
             for who in (one for one in PEOPLE if shown(before, one) != shown(after, one)):
-                # Someone else's roll can set a character going again, and what they were waiting with then plays.
-                queued = {scene.seq for scene in before.state.queues.get(who, ())} if event.type == "roll" else set()
+                # Someone else's roll can let an event that was waiting for it play.
+                queued = {one.seq for queue in before.state.queues.values() for one in queue if event.type == "roll"}
                 assert listed(after, hindsight, character=who) & {seq, *queued}, (who, seq)
                 if isinstance(event, events.Repair) and who in finally_listed:
                     assert seq in finally_listed[who], (who, seq)

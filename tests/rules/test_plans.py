@@ -1,4 +1,5 @@
 import math
+from random import Random
 
 import pytest
 
@@ -19,16 +20,120 @@ def test_travel_has_a_rest_every_night_and_is_one_action(rules):
     assert (table.game.state.clock, table.game.state.journey) == (14 * DAY, None)
 
 
-def test_a_plan_pauses_when_someone_must_roll_and_continues_after():
-    table = Table("pestilence").disease().add("ann")
+def test_a_plan_stops_at_the_very_moment_of_a_check():
+    table = Table("staged").disease(frequency="25h").add("ann")
     table.infect("ann")
-    table.post("plan", kind="travel", duration="5d")
-    assert (table.game.state.clock, table.game.state.journey.left) == (DAY, 4 * DAY)
-    with pytest.raises(Pointless, match="must roll"):
+    table.post("plan", kind="travel", duration="7d")
+    assert table.game.state.clock == table.check("ann").at == 25 * HOUR
+    with pytest.raises(Pointless, match="ann must roll"):
         table.post("continue")
-    table.roll("ann", 19)
+
+
+def test_a_week_with_one_sick_character_goes_on_by_itself_while_nobody_worsens():
+    table = Table("staged").disease(frequency="25h").add("ann")
+    table.infect("ann")
+    table.post("plan", kind="travel", duration="7d")
+    moments = []
+    while table.check("ann"):
+        moments.append(table.game.state.clock)
+        table.roll("ann", 15)
+    assert moments == [day * 25 * HOUR for day in range(1, 7)]
+    assert (table.game.state.clock, table.game.state.journey) == (7 * DAY, None)
+
+
+def test_a_plan_waits_to_be_told_after_someone_worsens_and_a_treatment_then_counts():
+    table = Table("staged").disease(frequency="8h", counteract=1).add("ann")
+    table.infect("ann")
+    table.post("plan", kind="travel", duration="7d")
+    table.roll("ann", 10)
+    assert (table.game.state.clock, table.stages("ann"), table.check("ann")) == (8 * HOUR, [2], None)
+    treatment = table.post("treatment", character="ann", disease="ague")
     table.post("continue")
-    assert table.game.state.clock == 5 * DAY
+    assert (table.status(treatment), table.stages("ann"), table.game.state.clock) == ("applied", [1], 16 * HOUR)
+
+
+def test_a_roll_can_be_rerolled_though_the_plan_has_gone_on_and_a_reroll_can_set_it_going():
+    table = Table("staged", rerolls=True).disease().add("ann")
+    table.infect("ann")
+    table.post("plan", kind="travel", duration="7d")
+    for first, second, clock in ((10, 15, 2 * DAY), (15, 16, 3 * DAY)):
+        check = table.check("ann").id
+        table.roll("ann", first)
+        table.post("roll", check=check, reroll=True, dice=[second])
+        assert (table.game.state.clock, table.stages("ann")) == (clock, [1])
+
+
+def test_three_days_in_bed_with_a_players_carer_take_no_continue_and_no_roll_of_the_carers():
+    table = Table("wounds", Loaded(3), care_is_contact=False).disease().add("ann").add("doc", scores={"medicine": 2})
+    table.post("character_change", character="ann", scores={"st": -6})
+    table.infect("ann", 2)
+    table.post("plan", kind="bed", duration="3d", characters=["ann"], carer="doc")
+    kinds = []
+    while check := table.check("ann"):
+        kinds.append(check.kind)
+        table.roll("ann", 2, 3)
+    assert (kinds, table.game.state.clock, table.stages("ann")) == (["progression"] * 6, 3 * DAY, [2])
+
+
+def roll_by_name(table):
+    check = table.game.checks()[0]
+    faces = check.dice.throw(Random(f"{check.character}{check.disease}{check.at}"))
+    table.roll(check.character, *faces)
+
+
+@pytest.mark.parametrize("kind", ["travel", "bed", "rest", "wait"])
+def test_stopping_changes_no_result(rules, kind):
+    """The same dice at the same moments, in a plan that stops for them and in one that is played in whole steps."""
+    cut = Table(rules).disease(**{"staged": {"frequency": "7h"}}.get(rules, {})).add("ann", "bo")
+    cut.infect("ann", 2)
+    cut.post("time", duration="3h")
+    cut.infect("bo", 2)
+    whole = cut.copy()
+    for who in ("ann", "bo"):
+        whole.post("character_change", character=who, group="Away")
+    whole.add("someone else")
+    for table in (cut, whole):
+        table.post("plan", kind=kind, duration="4d", characters=["ann", "bo"] if kind == "bed" else [])
+        while table.game.checks() or table.game.state.journey:
+            roll_by_name(table) if table.game.checks() else table.post("continue")
+    was_cut = [any(getattr(entry.event, "cut_short", None) for entry in one.game.log.entries) for one in (cut, whole)]
+    assert was_cut == [rules != "pestilence" or kind in ("bed", "rest"), False]
+    assert rolls_judged(cut) == rolls_judged(whole)
+    assert [cut.stages(who) for who in ("ann", "bo")] == [whole.stages(who) for who in ("ann", "bo")]
+
+
+def rolls_judged(table):
+    results = filter(None, map(table.game.result, range(1, table.game.head + 1)))
+    return {(one.check.character, one.check.at): (one.total, one.verdict) for one in results}
+
+
+def test_the_dice_thrown_to_see_ahead_are_the_ones_that_are_logged():
+    """Otherwise a plan would stop for symptoms that never come, or miss those that do."""
+    ill = 0
+    for seed in range(60):
+        table = Table("staged", Random(seed)).disease(onset="1d6 hours").add("ann")
+        table.expose("ann", secret=True)
+        table.post("plan", kind="wait", duration="12h")
+        fell_ill = [one.at for one in table.game.course("ann") if one.kind == "fell_ill"]
+        assert table.game.state.clock == (fell_ill or [12 * HOUR])[0]
+        ill += bool(fell_ill)
+    assert 32 <= ill <= 52  # Fourteen faces in twenty fail.
+
+
+def test_someone_elses_check_stays_open_and_stops_nothing():
+    table = Table("staged").disease().add("ann").add("duke", group="Cult")
+    table.infect("duke")
+    table.post("plan", kind="travel", duration="5d")
+    assert (table.game.state.clock, table.check("duke").at) == (5 * DAY, DAY)
+
+
+@pytest.mark.parametrize("kind", ["travel", "wait", "outbreak", "rest"])
+def test_any_plan_may_have_a_carer_who_treats_no_more_often_than_in_bed(kind):
+    table = Table("staged", Loaded(15)).disease(counteract=9).add("ann", "doc", auto_roll=True)
+    table.infect("ann")
+    characters = ["ann"] if kind == "outbreak" else []
+    plan = table.post("plan", kind=kind, duration="3d", carer="doc", characters=characters)
+    assert len(appended(table, plan, events.Care)) == 3
 
 
 def test_rolling_the_rest_finishes_the_plan_without_a_pause(rules):
@@ -39,9 +144,9 @@ def test_rolling_the_rest_finishes_the_plan_without_a_pause(rules):
     assert (table.game.state.clock, table.game.checks()) == (9 * DAY, [])
 
 
-@pytest.mark.parametrize(("auto_roll", "stops_at"), [(False, 2 * DAY + 16 * HOUR), (True, 9 * DAY)])
-def test_a_plan_pauses_at_a_fixed_step_when_a_players_character_falls_ill_but_not_a_villager(auto_roll, stops_at):
-    table = Table("wounds", Loaded(3)).disease(incubation="55h").add("ann", auto_roll=auto_roll)
+@pytest.mark.parametrize(("group", "stops_at"), [("", 55 * HOUR), ("Village", 9 * DAY)])
+def test_a_plan_stops_the_moment_that_a_players_character_falls_ill_but_not_for_a_villager(group, stops_at):
+    table = Table("wounds", Loaded(3)).disease(incubation="55h").add("bo").add("ann", auto_roll=True, group=group)
     table.expose("ann", secret=True)
     table.post("plan", kind="travel", duration="9d")
     assert table.game.state.clock == stops_at
@@ -64,7 +169,7 @@ def test_making_camp_does_not_use_up_a_paused_journey():
 
 
 def test_a_carer_diagnoses_then_treats_before_each_check_while_others_work():
-    table = Table("wounds", Loaded(4)).disease(virulence="lethal").add("doc", "ann", auto_roll=True)
+    table = Table("wounds", Loaded(4)).disease(virulence="lethal").add("doc", "ann", auto_roll=True, group="Village")
     table.infect("ann", 2)
     first = table.post("plan", kind="bed", duration="1d", characters=["ann"], carer="doc")
     steps = appended(table, first, events.Care | events.Rest)
@@ -73,7 +178,7 @@ def test_a_carer_diagnoses_then_treats_before_each_check_while_others_work():
 
 
 def test_days_in_bed_bring_one_pestilence_check_a_night_to_patient_and_worker_alike():
-    table = Table("pestilence", Loaded(12)).disease(points=4).add("ann", "bo", auto_roll=True)
+    table = Table("pestilence", Loaded(12)).disease(points=4).add("ann", "bo", auto_roll=True, group="Village")
     table.expose("ann", "bo")
     rolls = appended(table, table.post("plan", kind="bed", duration="3d", characters=["ann"]), events.Roll)
     assert [roll.roller for roll in rolls] == ["ann", "bo"] * 3
@@ -81,7 +186,7 @@ def test_days_in_bed_bring_one_pestilence_check_a_night_to_patient_and_worker_al
 
 def test_an_outbreak_logs_ordinary_contacts_in_which_everyone_meets_a_few_others_each_day():
     people = [f"v{n}" for n in range(20)]
-    table = Table("wounds").disease(virulence="minor").add(*people, auto_roll=True)
+    table = Table("wounds").disease(virulence="minor").add(*people, auto_roll=True, group="Village")
     table.infect("v0", 2)
     contacts = appended(table, table.post("plan", kind="outbreak", duration="3d", characters=people), events.Contact)
     assert sorted(who for contact in contacts for who in contact.characters) == sorted(people * 3)
@@ -95,10 +200,9 @@ def test_an_outbreak_logs_ordinary_contacts_in_which_everyone_meets_a_few_others
 @pytest.mark.parametrize("pause", ["at night", "after the meetings"])
 def test_nothing_done_by_hand_in_a_paused_outbreak_cancels_or_doubles_a_days_meetings(by_hand, pause):
     people = ["ann", "v0", "v1", "v2"]
-    table = Table("pestilence", Loaded(20)).disease().add("ann").add(*people[1:], auto_roll=True)
+    table = Table("pestilence", Loaded(20)).disease().add("ann").add(*people[1:], auto_roll=True, group="Village")
     table.infect("ann" if pause == "at night" else "v0")
     table.post("plan", kind="outbreak", duration="2d", characters=people)
-    table.roll("ann", 20)
     table.post(**by_hand)
     table.post("continue", roll=True)
     game = table.game

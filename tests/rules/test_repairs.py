@@ -7,7 +7,7 @@ from tests.tables import Loaded, Table
 
 @pytest.fixture
 def table():
-    return Table("pestilence", Loaded(2)).disease().add("ann").add("villager", auto_roll=True)
+    return Table("pestilence", Loaded(2)).disease().add("ann").add("villager", auto_roll=True, group="Village")
 
 
 def test_a_villagers_roll_that_the_gm_undoes_is_left_for_the_gm(table):

@@ -430,13 +430,11 @@ def test_the_gms_dialog_for_its_own_care_suggests_a_carer(campaign, gm):
 def test_a_stay_in_bed_gives_its_own_care_before_each_day(campaign, gm):
     assert 'name="carer"' in page(gm, campaign, "pass-time")
     plan = campaign.post("plan", kind="bed", duration="2 days", characters=["ann"], carer="bo")
-    campaign.roll("ann", WIN)
-    campaign.post("continue")
-    for _ in range(3):
-        campaign.roll("ann", LOSE, LOSE)
+    while check := campaign.check("ann"):
+        campaign.roll("ann", *[LOSE] * (2 if check["edge"] else 1))
     campaign.post("continue")
     played = [event["type"] for event in campaign.events()[plan["seq"] :]]
-    assert [kind for kind in played if kind not in ("roll", "continue")] == ["leeching", "rest", "leeching"]
+    assert [kind for kind in played if kind not in ("roll", "continue")] == ["leeching", "rest", "leeching", "rest"]
 
 
 # Odds. With no edge a bout is won half the time, and so are two or more of three.

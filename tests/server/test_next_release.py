@@ -1,6 +1,7 @@
 """A release can change a rule and an event's format. These tests make such a release from a copy of the tree.
 
-In revision 2 of its rules, rest is worth +5 in Wounds, not +3. In its format 2, an exposure's `source` is its `cause`.
+In the next revision of its rules, rest is worth +5 in Wounds, not +3.
+In its format 2, an exposure's `source` is its `cause`.
 """
 
 import json
@@ -11,10 +12,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from diseases.events import RULES_REVISION
 from tests.clients import Api, Campaign
 from tests.servers import Server
 from tests.trees import Tree
 
+NEXT = RULES_REVISION + 1
 UPCASTER = """
 def _source_is_cause(rules: str, event: Json) -> Json:
     # A correction names the fields of the event that it corrects, which may be another correction.
@@ -29,11 +32,11 @@ UPCASTERS: tuple[Upcaster, ...] = (_source_is_cause,)
 
 
 def change_a_rule(tree):
-    tree.replace("diseases/events/setup.py", "RULES_REVISION = 1\n", "RULES_REVISION = 2\n")
+    tree.replace("diseases/events/setup.py", f"RULES_REVISION = {RULES_REVISION}\n", f"RULES_REVISION = {NEXT}\n")
     tree.replace(
         "diseases/systems/wounds.py",
         "terms += (REST,)",
-        'terms += (Term("rest", 5) if turn.scene.revision >= 2 else REST,)',
+        f'terms += (Term("rest", 5) if turn.scene.revision >= {NEXT} else REST,)',
     )
 
 
@@ -151,7 +154,7 @@ def playable(campaign):
 def test_starting_up_adds_one_revision_event_to_each_campaign_even_if_archived(upgraded, old):
     for before in (old.campaign, old.archived):
         (added,) = at(upgraded, before).events()[before.state()["seq"] :]
-        assert (added["type"], added["revision"], added["author"]) == ("revision", 2, "Plaguebook")
+        assert (added["type"], added["revision"], added["author"]) == ("revision", NEXT, "Plaguebook")
     listed = at(upgraded, old.archived).api.ok("GET", "/campaigns")
     assert [one["id"] for one in listed if one["archived"]] == [old.archived.id]
 
@@ -229,7 +232,7 @@ def test_nobody_can_declare_a_revision_event(campaign):
 def test_the_gms_pages_tell_of_the_revision_event_and_offer_no_repair_of_it(upgraded, campaign, old):
     for page in ("history", "table"):
         shown = upgraded.gm.get(f"{campaign.pages}/{page}").text
-        assert "From here on the campaign plays revision 2 of the rules" in shown
+        assert f"From here on the campaign plays revision {NEXT} of the rules" in shown
         assert f"/events/{old.head}/undo" in shown
         assert f"/events/{old.head + 1}/undo" not in shown
         assert f"/events/{old.head + 1}/correct" not in shown

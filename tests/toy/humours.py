@@ -6,8 +6,8 @@ worsens. Leeches give advantage in the next crisis, and weakness gives disadvant
 To play it, put this file and humours.toml in diseases/systems/, and humours.html in templates/systems/.
 """
 
-from collections.abc import Sequence
-from typing import ClassVar, Literal
+from collections.abc import Container, Sequence
+from typing import ClassVar, Literal, Self
 
 from msgspec.structs import replace
 from pydantic import Field
@@ -122,6 +122,9 @@ class SheetFacts(Facts, frozen=True):
 class InfectionFacts(Facts, frozen=True):
     bled_by: str | None
 
+    def among(self, known: Container[str]) -> Self:
+        return self if self.bled_by in known else replace(self, bled_by=None)
+
 
 # The rules
 
@@ -182,7 +185,7 @@ class Humours(System[Sheet, Infection, Fever, events.Settings]):
     def tick(self, sheet: Sheet, turn: Turn) -> Sheet:
         if sheet.weak_until == turn.now:
             return replace(sheet, weak_until=None)
-        infection = sheets.soonest(sheet.infections)
+        infection = sheets.next_to_act(sheet.infections, turn.scene)
         won = sum(_resists(sheet, BOUT, infection, turn) for _ in range(BOUTS))
         needed = BOUTS if sheet.hexed_by else BOUTS - 1
         if won < needed:

@@ -13,7 +13,7 @@ EXPOSE = {"type": "exposure", "characters": ["valen"], "disease": "spore-fever"}
         ({"type": "time", "durration": "1h"}, "durration: there is no such field"),
         ({"type": "time", "duration": "2 years"}, "a year at most"),
         ({"type": "time", "duration": "1d4 days"}, "cannot be dice"),
-        ({"type": "character", "name": "Valen"}, "already has the id"),
+        ({"type": "character", "name": "Valen", "id": "valen"}, "“valen” is taken"),
         ({"type": "character", "name": "A\x00"}, "control characters"),
         ({"type": "character", "name": "A" * 101}, "at most 100"),
         ({"type": "character", "name": "A", "scores": {"resilence": 1}}, "resilience"),

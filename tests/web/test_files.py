@@ -38,8 +38,8 @@ def test_a_roster_reads_the_same_however_it_was_saved(api, gm, file):
     ("file", "causes"),
     [
         (
-            "Name,Resilience\nAnn,x\nBo,1\nValen,2\nBo,3\n",
-            ["Row 2: scores.resilience", "Row 4:", "Row 5: Bo is also on row 3"],
+            "Name,Resilience,Id\nAnn,x,\nBo,1,bo\nValen,2,valen\nBo,3,bo\n",
+            ["Row 2: scores.resilience", "Row 4:", "Row 5: id: “bo” is also on row 3"],
         ),
         ("Name,Resilence\nAnn,1\n", ["Did you mean “resilience”"]),
         ("Name,Resilience\nAnn,1\nTotal,1\n", ["Row 3: “Total” does not look like a character"]),

@@ -114,3 +114,20 @@ def test_search_matches_what_is_on_the_screen_as_a_keyboard_types_it(campaign, f
         "typed by ada": [roll],
     }.items():
         assert found(f"q={typed}") == expected, typed
+
+
+def test_a_plan_is_listed_under_whatever_any_of_its_legs_changed(campaign, gm, found, load_dice):
+    load_dice(1)
+    campaign.post("exposure", characters=["tamsin"], disease="influenza")
+    plan = campaign.post("plan", kind="travel", duration="3d")["seq"]
+    assert [plan in found(query) for query in ("character=tamsin", "disease=influenza", "character=mira")] == [
+        True,
+        True,
+        False,
+    ]
+    assert "Tamsin falls ill" in words(line_of(gm.get(f"{campaign.pages}/history?disease=influenza"), plan))
+
+
+def test_a_search_for_a_word_or_a_number_is_not_answered_by_the_middle_of_one_or_by_the_clock(campaign, found):
+    miller, ill, eight = (campaign.post("note", text=text)["seq"] for text in ("The miller", "So ill", "88 rats"))
+    assert [found(f"q={typed}") for typed in ("mill", "so ill", "8")] == [[miller], [ill], [8, eight]]

@@ -173,3 +173,39 @@ def test_the_proof_is_carried_on_from_where_it_had_got_to(campaign, gm, monkeypa
     hashed.clear()
     gm.get(f"{campaign.pages}/verify?checked=3&hash=another")
     assert len(hashed) == head
+
+
+def previewed(gm, campaign, seq, how="undo"):
+    return words(gm.get(f"{campaign.pages}/events/{seq}/{how}").text)
+
+
+def test_a_preview_says_why_it_would_change_less_than_it_seems_to(campaign, gm, roll):
+    first, second = (campaign.post("correction", event=roll, changes={"dice": [face]})["seq"] for face in (13, 19))
+    assert f"That changes nothing, since #{second} corrects the same thing again" in previewed(gm, campaign, first)
+    plan = campaign.post("plan", kind="travel", duration="3d")["seq"]
+    assert "The time that it passed, and all that happened in it, stays" in previewed(gm, campaign, plan)
+
+
+def test_a_preview_shows_a_change_of_group(campaign, gm):
+    moved = campaign.post("character_change", character="mira", group="Camp")["seq"]
+    assert "Now Well. In Camp After Well. In the party" in previewed(gm, campaign, moved)
+
+
+def test_a_large_preview_starts_with_its_totals(campaign, gm, load_dice):
+    load_dice(1)
+    crowd = [f"v{number}" for number in range(20)]
+    campaign.add(*crowd, group="Village", auto_roll=True)
+    exposure = campaign.post("exposure", characters=crowd, disease="spore-fever")["seq"]
+    campaign.post("rest", duration="9d")
+    assert "20 sheets would change: 20 would live again." in previewed(gm, campaign, exposure)
+
+
+def test_a_player_is_told_that_their_roll_is_on_hold_and_not_that_it_is_dead(campaign, gm, roll):
+    rest = campaign.post("rest", duration="8h")["seq"]
+    campaign.roll("valen", 5)
+    campaign.post("treatment", character="valen", points="1d3", before=rest)
+    assert "Your last roll is on hold" in words(gm.get(f"{campaign.pages}/sheet?as=valen").text)
+
+
+def test_a_rename_says_who_they_were(campaign):
+    assert campaign.post("character_change", character="mira", name="Mirabel")["text"].startswith("Mira’s sheet")

@@ -201,5 +201,10 @@ def test_play_this_plays_the_span_that_it_names_and_warns_before_replacing_a_pau
     gm.submit(address, **fields)
     plan = ill.state()["plan"]
     assert plan["done"] + plan["left"] == 30 * DAY
-    ill.roll("ann", 3, 3)
+    ill.roll("ann", 1, 1)
     assert 'hx-confirm="This replaces the paused plan: 30 days of travel."' in cards(gm, ill, "")[0]
+
+
+def test_the_odds_say_that_a_retired_characters_illness_stands_still(gm, ill):
+    ill.post("character_change", character="ann", retired=True)
+    assert "Ann is retired, so their illness stands still" in read(gm, ill, "characters/ann/forecast")

@@ -109,7 +109,8 @@ def test_saving_a_form_does_not_revert_what_changed_while_it_was_open(campaign, 
     gm.submit(paths[0], **character | {"name": "Valen II"})
     gm.submit(paths[1], **settings | {"extended_rest": "6h"})
     assert {"name": "Valen II", "scores": {"resilience": 4}}.items() <= campaign.sheet("valen").items()
-    assert campaign.state()["settings"] == {"typed_dice": False, "rerolls": False, "extended_rest": "6h"}
+    expected = {"typed_dice": False, "rerolls": False, "care_is_contact": False, "extended_rest": "6h"}
+    assert campaign.state()["settings"] == expected
 
 
 def test_the_editor_keeps_a_stage_that_has_no_text(api, gm):
@@ -157,10 +158,10 @@ def test_users_text_stays_text_on_every_page(api, gm):
         assert "<img src=x" not in text, page
 
 
-def test_until_morning_rests_to_the_next_eight_o_clock(campaign, gm):
+def test_until_morning_goes_through_the_rest_of_the_day_and_a_night(campaign, gm):
     campaign.post("time", duration="13h")
     gm.submit(f"{campaign.pages}/until-morning")
-    assert campaign.events()[-1]["text"] == "Everyone rests for 11 hours"
+    assert [event["text"] for event in campaign.events()[-2:]] == ["Time passes: 3 hours", "Everyone rests for 8 hours"]
 
 
 def test_deleting_a_campaign_needs_its_name(api, campaign, gm):

@@ -52,3 +52,12 @@ def test_a_week_later_the_latest_evening_is_over_even_if_no_new_one_was_started(
     next_week = timezone.now() + timedelta(days=7)
     monkeypatch.setattr(timezone, "now", lambda: next_week)
     assert recap()[0] == "Last time: Three"
+
+
+def test_an_evening_tells_of_those_who_were_in_the_party_then(campaign, nights, recap):
+    campaign.post("character", name="Spy", group="Cult", before=nights["Two"])
+    for who in ("mira", "spy"):
+        campaign.post("ruling", character=who, disease="bilge-gut", stage=1, before=nights["Three"])
+    campaign.post("character_change", character="mira", group="Infirmary", retired=True)
+    campaign.post("character_change", character="spy", group="")
+    assert recap()[3:] == ["Day 3, 08:00: Mira falls ill with Bilge Gut"]

@@ -1,19 +1,11 @@
-"""Two campaigns that differ only in hidden things give a player the same bytes."""
+"""Each secret that was once given away. tests/server/test_secrecy.py looks for others."""
 
 import re
-from random import Random
 
 import pytest
 
 from tests.tables import SAMPLE_DISEASES
 from tests.web.conftest import browser
-
-# A disease that never comes to light, and the face of the server's dice that keeps it so.
-SLEEPER = {
-    "pestilence": ({"exposure_dc": 0}, 20),
-    "staged": ({"onset": "1d2 days", "dc": 0}, 20),
-    "wounds": ({"incubation": "1d4+50 years", "rarity": "rare"}, 1),
-}
 
 
 class Watched:
@@ -43,70 +35,6 @@ class Watched:
         return [self.plain(reply) for reply in [*replies, *map(self.ann.send, tries)]]
 
 
-def visible_move(watched, chance):
-    """The same for both campaigns, given equal sources of chance."""
-    gm, who = watched.gm, chance.choice(["ann", "bo", "cy"])
-    if (checks := gm.state()["checks"]) and chance.random() < 0.75:
-        check = chance.choice(checks)
-        faces = [chance.randint(1, 20 if check["dice"] == "1d20" else 6) for _ in range(int(check["dice"][0]))]
-        by_ann = check["roller"] == "ann"
-        reply = (watched.ann if by_ann else gm).send({"type": "roll", "check": check["id"], "dice": faces})
-        return watched.plain(reply) if by_ann else None
-    move = chance.choice(
-        [
-            {"type": "exposure", "characters": ["ann", "bo"], "disease": "ague", "secret": False},
-            {"type": "contact", "characters": ["ann", "bo", "cy"], "secret": False},
-            {"type": "rest", "duration": "1d"},
-            {"type": "time", "duration": "12h"},
-            {"type": "cure", "character": who, "disease": "ague"},
-            {"type": "diagnosis", "character": who, "carer": "ann"},
-            {"type": "treatment", "character": who, "carer": "ann", "disease": "ague"},
-            None,
-        ]
-    )
-    if move is None:
-        rolls = [one["seq"] for one in gm.events() if one.get("typed") and one["status"] == "applied"]
-        return rolls and gm.send({"type": "undo", "event": rolls[-1]}).status_code
-    return watched.plain(watched.ann.send(move)) if "carer" in move else gm.send(move).status_code
-
-
-def hidden_move(gm, chance):
-    who = chance.choice(["ann", "bo", "cy"])
-    secrets = [one for one in gm.events() if one.get("hidden") or (one["type"] == "exposure" and one["secret"])]
-    moves = [
-        {"type": "exposure", "characters": [who], "disease": "sleeper", "secret": True},
-        {"type": "exposure", "characters": ["ann", "bo"], "disease": "sleeper", "secret": True},
-        {"type": "cure", "character": who, "disease": "sleeper"},
-        {"type": "note", "text": "The sleeper stirs."},
-    ]
-    if secrets:
-        target = chance.choice(secrets)
-        moves += [{"type": "undo", "event": target["seq"]}] * 2
-        if "dice" in target:
-            moves.append({"type": "correction", "event": target["seq"], "changes": {"dice": target["dice"]}})
-    # Later, the rules themselves could betray a secret contact: by the ague that it passes on, or by
-    # holding its members behind an undone roll.
-    if not any(one.get("disease") == "ague" or one.get("typed") for one in gm.events()):
-        moves += [{"type": "contact", "characters": ["ann", "bo", "cy"], "secret": True}] * 2
-    return gm.send(chance.choice(moves)).status_code == 201
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_hidden_events_and_their_repair_leave_no_trace(api, load_dice, rules, seed):
-    plain, plotted, hidden = Watched(api, rules), Watched(api, rules), Random(seed)
-    fields, face = SLEEPER[rules]
-    load_dice(face)
-    plotted.gm.post("disease", name="Sleeper", **SAMPLE_DISEASES[rules] | fields)
-    chances, plots = (Random(seed), Random(seed)), 0
-    for _ in range(25):
-        plots += hidden_move(plotted.gm, hidden)
-        assert visible_move(plain, chances[0]) == visible_move(plotted, chances[1])
-        assert plain.everything() == plotted.everything()
-    assert plots > 10
-    assert any(event.get("hidden") for event in plotted.gm.events())
-    assert any(event["type"] == "roll" for event in plain.ann.events())
-
-
 def test_two_unknown_illnesses_with_the_same_symptoms_cannot_be_told_apart(api, load_dice, rules):
     load_dice(2)
     other = {
@@ -132,7 +60,7 @@ def test_two_unknown_illnesses_with_the_same_symptoms_cannot_be_told_apart(api, 
     assert pair[0].everything() == pair[1].everything()
 
 
-def test_a_player_is_not_told_that_a_repair_holds_them_at_a_secret_contact(api):
+def test_a_repair_holds_nobody_at_a_secret_contact(api):
     pair = Watched(api, "pestilence"), Watched(api, "pestilence")
     for watched in pair:
         watched.gm.post("exposure", characters=["bo"], disease="ague")
@@ -141,7 +69,7 @@ def test_a_player_is_not_told_that_a_repair_holds_them_at_a_secret_contact(api):
             watched.gm.post("contact", characters=["ann", "bo"], secret=True)
         watched.gm.post("time", duration="1h")
         watched.gm.post("undo", event=roll)
-    assert pair[1].gm.sheet("ann")["waiting"]
+    assert not pair[1].gm.sheet("ann")["waiting"]
     assert pair[0].everything() == pair[1].everything()
 
 
@@ -154,14 +82,16 @@ def test_players_learn_nothing_of_characters_outside_the_party(api):
     assert len({watched.ann.send({"type": "roll", "check": f"{who}.0"}).text for who in ("duke", "nobody")}) == 1
 
 
-def test_an_exposure_or_note_that_was_meant_to_be_secret_is_unreadable_once_undone(api):
+def test_an_exposure_contact_or_note_that_was_meant_to_be_secret_leaves_the_history_once_undone(api):
     watched = Watched(api, "staged")
+    before = watched.everything()
     for slip in (
         {"type": "exposure", "characters": ["ann"], "disease": "pox"},
+        {"type": "contact", "characters": ["ann", "bo"]},
         {"type": "note", "text": "Pox!", "public": True},
     ):
         watched.gm.post("undo", event=watched.gm.post(**slip)["seq"])
-    assert "Pox" not in str(watched.everything())
+    assert watched.everything() == before
 
 
 def test_a_reveal_leaves_a_second_exposure_that_has_not_shown_a_secret(api):
@@ -201,3 +131,171 @@ def test_the_gm_sees_just_what_a_player_does_and_did(api, gm):
     assert gm.get(f"{sheet}?as=ann", headers=fragment).text == watched.phone.get(sheet, headers=fragment).text
     watched.gm.post("reveal", character="ann", disease="ague")
     assert "Unknown illness" in gm.get(f"{sheet}?as=ann&as_of={head}").text
+
+
+def pair_of(api, rules, **disease):
+    """The first campaign is to have no secret."""
+    return Watched(api, rules, **disease), Watched(api, rules, **disease)
+
+
+def assert_alike(pair):
+    assert pair[0].everything() == pair[1].everything()
+
+
+LATE = {
+    "pestilence": {"points": 1, "stages": [{"from": 3, "effects": "Cough"}, {"from": 9}], "immunity": True},
+    "staged": {"onset": "1 day", "immunity": True},
+    "wounds": {"incubation": "9 days", "immunity": True},
+}
+
+
+def expose_in_secret(watched, disease="ague", **fields):
+    return watched.gm.post("exposure", characters=["ann"], disease=disease, secret=True, **fields)
+
+
+@pytest.mark.parametrize(
+    ("rules", "secret"),
+    [(rules, "immunity") for rules in LATE] + [("pestilence", "infection"), ("wounds", "infection")],
+)
+@pytest.mark.parametrize("passes", [True, False])
+def test_someone_with_a_secret_is_checked_like_anyone_and_only_a_failure_brings_it_to_light(
+    api, load_dice, rules, secret, passes
+):
+    load_dice(1)
+    pair = plain, plotted = pair_of(api, rules, **LATE[rules])
+    expose_in_secret(plotted)
+    if secret == "immunity":
+        plotted.gm.post("cure", character="ann", disease="ague")
+    for watched in pair:
+        watched.gm.post("exposure", characters=["ann"], disease="ague", secret=False)
+        watched.gm.post("time", duration="1d")
+    assert plain.ann.check("ann")
+    assert_alike(pair)
+    for watched in pair:
+        watched.ann.roll("ann", (6 if rules == "wounds" else 20) if passes else 2)
+    sheet = plotted.ann.sheet("ann")
+    if passes:
+        assert_alike(pair)
+    elif secret == "immunity":
+        assert (sheet["immune"], sheet["infections"]) == (["ague"], [])
+    else:
+        assert [one["name"] for one in sheet["infections"]] == ["Ague"]
+
+
+def test_a_missing_check_does_not_name_an_unknown_illness(api, rules):
+    watched = Watched(api, rules)
+    watched.gm.post("ruling", character="ann", disease="ague", stage=1, secret=True)
+    watched.gm.post("exposure", characters=["ann"], disease="ague", secret=False)
+    assert watched.ann.check("ann")["disease"] == "ague"
+
+
+def test_a_secret_pestilence_shows_only_at_stage_1_and_is_no_malady_until_then(api, load_dice):
+    load_dice(1)
+    pair = _, plotted = pair_of(api, "pestilence", **LATE["pestilence"])
+    expose_in_secret(plotted, points=2)
+    assert_alike(pair)
+    for watched in pair:
+        watched.gm.post("exposure", characters=["ann"], disease="spore-fever", points=4)
+    assert_alike(pair)
+    for watched in pair:
+        watched.ann.roll("ann", 2)
+    assert (plotted.gm.sheet("ann")["pestilence"], plotted.ann.sheet("ann")["infections"][0]["stage"]) == (6, 1)
+    assert_alike(pair)
+    plotted.gm.post("treatment", character="ann", refresh=True)
+    assert [one["name"] for one in plotted.ann.sheet("ann")["infections"]] == ["Spore Fever", "Unknown illness"]
+
+
+def test_checks_that_fall_together_go_in_the_order_in_which_their_illnesses_came_to_light(api, load_dice, rules):
+    load_dice(1)
+    watched = Watched(api, rules, **LATE[rules])
+    watched.gm.post("disease", name="Blight", **SAMPLE_DISEASES[rules])
+    expose_in_secret(watched)
+    watched.gm.post("ruling", character="ann", disease="blight", stage=1)
+    watched.gm.post("ruling", character="ann", disease="ague", stage=1, secret=True)
+    watched.gm.post("rest", duration="1d")
+    assert watched.ann.check("ann")["disease"] == "blight"
+
+
+def test_someone_in_a_hidden_group_never_stops_the_partys_journey(api, load_dice):
+    load_dice(1)
+    pair = _, plotted = pair_of(api, "wounds", incubation="30h")
+    for watched in pair:
+        watched.gm.add("Duke", group="Cult")
+    plotted.gm.post("exposure", characters=["duke"], disease="ague")
+    for watched in pair:
+        watched.gm.post("plan", kind="travel", duration="5d")
+    assert plotted.gm.check("duke")
+    assert_alike(pair)
+
+
+def test_a_reroll_after_a_secret_contact_leaves_another_player_their_check(api):
+    pair = pair_of(api, "pestilence", points="1d3")
+    for watched in pair:
+        watched.gm.post("settings", changes={"rerolls": True})
+        watched.gm.post("exposure", characters=["bo"], disease="ague")
+        check = watched.gm.roll("bo", 20)["check"]
+        if watched is pair[1]:
+            watched.gm.post("contact", characters=["ann", "bo"], secret=True)
+        watched.gm.post("exposure", characters=["ann"], disease="spore-fever")
+        watched.gm.post("roll", check=check, reroll=True, dice=[2])
+    assert pair[1].ann.check("ann")
+    assert_alike(pair)
+
+
+def test_an_open_ruling_names_a_disease_that_was_incubating_in_secret(api, load_dice, rules):
+    load_dice(1)
+    pair = _, plotted = pair_of(api, rules, **LATE[rules])
+    expose_in_secret(plotted)
+    for watched in pair:
+        watched.gm.post("ruling", character="ann", disease="ague", stage=1)
+    assert plotted.ann.sheet("ann")["infections"][0]["name"] == "Ague"
+    assert_alike(pair)
+
+
+@pytest.mark.parametrize("mend", ["undo", "correction"])
+def test_an_exposure_that_is_made_secret_afterwards_leaves_nothing_not_even_its_roll(api, load_dice, mend):
+    load_dice(6)
+    watched = Watched(api, "wounds")
+    before = watched.everything()
+    slip = watched.gm.post("exposure", characters=["ann"], disease="ague", secret=False)["seq"]
+    watched.ann.roll("ann", 6)
+    if mend == "undo":
+        watched.gm.post("undo", event=slip)
+        expose_in_secret(watched)
+    else:
+        watched.gm.post("correction", event=slip, changes={"secret": True})
+    assert watched.everything() == before
+
+
+def test_nobody_outside_the_party_is_named_by_a_contact_an_outbreak_or_their_care(api):
+    watched = Watched(api, "wounds")
+    gm = watched.gm.add("Duke", group="Cult", auto_roll=True, scores={"medicine": 20})
+    gm.post("ruling", character="ann", disease="ague", stage=2)
+    gm.post("contact", characters=["ann", "duke"], secret=False)
+    gm.post("diagnosis", character="ann", carer="duke")
+    gm.post("treatment", character="ann", carer="duke", disease="ague")
+    gm.post("diagnosis", character="duke", carer="ann")
+    assert "duke" not in str(watched.everything()).lower()
+    texts = [event["text"] for event in watched.ann.events()]
+    assert {"Contact between Ann and someone else", "Someone treats Ann"} <= set(texts)
+    staged = Watched(api, "staged")
+    staged.gm.add("Duke", group="Cult").post("plan", kind="outbreak", duration="1d", characters=["ann", "bo", "duke"])
+    assert "duke" not in str(staged.everything()).lower()
+
+
+def test_a_reveal_shows_the_whole_pool(api, load_dice):
+    load_dice(1)
+    watched = Watched(api, "pestilence")
+    expose_in_secret(watched, points=3)
+    watched.gm.post("reveal", character="ann", disease="ague")
+    assert watched.ann.sheet("ann")["pestilence"] == watched.gm.sheet("ann")["pestilence"] == 3
+
+
+def test_a_roll_made_after_a_reveal_is_shown_in_full_though_its_check_fell_before(api, rules):
+    watched = Watched(api, rules)
+    watched.gm.post("ruling", character="ann", disease="ague", stage=2, secret=True)
+    watched.gm.post("rest", duration="1d")
+    watched.gm.post("reveal", character="ann", disease="ague")
+    roll = watched.ann.roll("ann", *((1, 1) if rules == "wounds" else (8,)))
+    assert re.search("progression of Ague: .*: (fail|no change|worse)", roll["text"])
+    assert not any("unknown" in effect for effect in roll["effects"])

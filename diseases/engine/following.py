@@ -1,0 +1,119 @@
+"""Follows the plan that is under way for as far as it can go, and says why it has stopped."""
+
+import dataclasses
+from collections.abc import Collection, Iterable
+
+from diseases import events
+from diseases.engine import lookahead, plans
+from diseases.engine.draft import Draft
+from diseases.engine.game import Game
+from diseases.engine.journey import Journey
+from diseases.engine.outcomes import Outcome
+from diseases.rules.checks import Check
+from diseases.values import durations
+from diseases.values.durations import DAY
+
+
+def awaited(game: Game, players: Collection[str]) -> list[Check]:
+    """The open checks that hold a plan up. Anyone else's just stay open."""
+    return [check for check in game.checks() if check.character in players or check.roller in players]
+
+
+def alarms(game: Game, players: Iterable[str], since: int) -> list[Outcome]:
+    """Who among the players' characters has visibly fallen ill, worsened or died, from one scene on."""
+    found = []
+    for who in players:
+        for outcome in game.journal.courses.get(who, ()):
+            if outcome.scene.order < since:
+                break
+            if outcome.alarming:
+                found.append(outcome)
+    return found
+
+
+def can_go_on(draft: Draft) -> bool:
+    """Whether the plan would go on by itself from here."""
+    journey = draft.game.state.journey
+    if journey is None or journey.held or draft.is_full:
+        return False
+    return not awaited(draft.game, draft.players) and not alarms(draft.game, draft.players, journey.moved)
+
+
+def follow(draft: Draft, author: str) -> None:
+    """Up to the very moment at which a player's character must roll, or visibly falls ill, worsens or dies."""
+    draft.roll_for_server()
+    while (journey := draft.game.state.journey) and can_go_on(draft):
+        if not _before_step(draft, journey, author):
+            draft.append([_until_stop(draft, journey)], author)
+        draft.roll_for_server()
+
+
+def follow_to_the_end(draft: Draft) -> None:
+    """With the server rolling every check."""
+    draft.roll_everything()
+    while (journey := draft.game.state.journey) and not journey.held and not draft.is_full:
+        if not _before_step(draft, journey, draft.author):
+            draft.append([_next_stretch(draft.game, journey)], draft.author)
+        draft.roll_everything()
+
+
+def contacts_from(game: Game, care: Iterable[events.Care]) -> list[events.Contact]:
+    """By the house rule, care that was just given brings carer and patient into contact, once a day."""
+    if not game.state.settings.care_is_contact:
+        return []
+    contact = game.system.codec.version_of(events.Contact)
+    pairs = [contact(characters=one.names()[::-1]) for one in care if len(one.names()) == 2]
+    recent = [scene.event for scene in game.scenes_since(game.state.clock - DAY)]
+    # A secret contact must not stand in for an open one, whose absence would show.
+    met = {(frozenset(one.characters), one.secret) for one in recent if isinstance(one, events.Contact)}
+    return [pair for pair in pairs if (frozenset(pair.characters), pair.secret) not in met]
+
+
+def _before_step(draft: Draft, journey: Journey, author: str) -> bool:
+    """Append the next of whatever comes before time passes, and say whether there was any."""
+    if care := _next_care(draft.game, journey):
+        first = draft.game.head + 1
+        draft.append(care, author)
+        draft.roll_for_server(also=lambda check: check.event >= first)  # A carer's roll never pauses a plan.
+        draft.append(contacts_from(draft.game, care), author)
+        return True
+    if journey.into_step or journey.plan.kind != "outbreak" or _has_met(draft.game):
+        return False
+    meetings = plans.meetings(draft.game.system, journey.plan, draft.game.state, draft.chance)
+    draft.append(meetings, author)
+    return bool(meetings)
+
+
+def _next_care(game: Game, journey: Journey) -> list[events.Care]:
+    state = game.state
+    if not plans.is_time_for_care(game.system, journey, state.settings):
+        return []
+    free = {who: sheet for who, sheet in state.sheets.items() if who not in state.queues}
+    carer = free.get(journey.plan.carer or "")
+    tended = [free[who] for who in plans.patients(journey.plan, state) if who in free]
+    return plans.next_care(game.system, carer, tended, set(game.care_tried())) if carer else []
+
+
+def _has_met(game: Game) -> bool:
+    """Whether the plan has had its meetings since it began or last rested. Those of a carer are not among them."""
+    for scene in game.scenes_since(None):
+        event = scene.event
+        if not game.log.is_planned(scene.seq):
+            continue
+        if isinstance(event, events.Rest) or (isinstance(event, events.Plan) and not event.interlude):
+            return False
+        if isinstance(event, events.Contact) and event.drawn:
+            return True
+    return False
+
+
+def _next_stretch(game: Game, journey: Journey) -> events.Stretch:
+    return plans.next_stretch(game.system, journey, game.state.settings, game.state.clock)
+
+
+def _until_stop(draft: Draft, journey: Journey) -> events.Stretch:
+    stretch = _next_stretch(draft.game, journey)
+    seconds = lookahead.seconds_until_stop(draft, stretch, journey.rested)
+    if seconds == stretch.duration.seconds:
+        return stretch
+    return dataclasses.replace(stretch, duration=durations.of(seconds), cut_short=True)

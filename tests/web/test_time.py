@@ -1,0 +1,160 @@
+"""Passing time and giving care from the pages."""
+
+import pytest
+
+from diseases.engine import draft
+from diseases.values.durations import DAY, HOUR
+from tests.tables import SAMPLE_DISEASES
+from tests.web.conftest import browser
+from tests.web.reading import buttons, line_of, words
+
+
+@pytest.fixture
+def staged(api):
+    """Ann has a save due every 40 minutes."""
+    campaign = api.campaign("staged").add("Ann", "Bo")
+    campaign.post("disease", name="Ague", **SAMPLE_DISEASES["staged"] | {"frequency": "40 min"})
+    campaign.post("ruling", character="ann", disease="ague", stage=1)
+    return campaign
+
+
+def read(gm, campaign, page="table"):
+    return words(gm.get(f"{campaign.pages}/{page}").text)
+
+
+@pytest.mark.parametrize(
+    ("page", "form"),
+    [
+        ("do/time", {"duration": "1 hour"}),
+        ("do/rest", {"duration": "8h"}),
+        ("until-morning", {}),
+        *(("do/plan", {"kind": kind, "duration": "2d", "characters": "ann"}) for kind in ("travel", "bed", "wait")),
+        ("do/plan", {"kind": "outbreak", "duration": "2d", "characters": ["ann", "bo"]}),
+    ],
+)
+def test_every_way_of_passing_time_stops_at_the_check_and_says_when_it_fell(gm, staged, page, form):
+    staged.post("character_change", character="bo", immune=["ague"])
+    gm.submit(f"{staged.pages}/{page}", **form)
+    assert staged.state()["clock"] == 40 * 60
+    assert "Fell on Day 1, 08:40" in read(gm, staged)
+    assert "Fell on Day 1, 08:40" in read(gm, staged, "sheet?as=ann")
+
+
+def test_an_hour_that_was_cut_is_finished_by_the_players_roll_and_leaves_a_paused_plan_as_it_was(gm, staged):
+    staged.post("plan", kind="travel", duration="2d")
+    staged.roll("ann", 10)
+    assert "Ann’s Ague worsens (stage 2). Go on when you are ready." in read(gm, staged)
+    paused = staged.state()["plan"]
+    gm.submit(f"{staged.pages}/do/time", duration="1 hour")
+    staged.invite("ann").roll("ann", 15)
+    assert (staged.state()["clock"], staged.state()["plan"]) == (100 * 60, paused)
+
+
+def test_a_bare_time_event_in_the_api_still_passes_whole(staged):
+    staged.post("time", duration="1h")
+    assert staged.state()["clock"] == HOUR
+
+
+def test_a_character_whom_a_link_holds_stops_time_whatever_their_group(staged):
+    staged.post("character_change", character="ann", group="Away")
+    staged.invite("ann")
+    staged.post("plan", kind="travel", duration="2d")
+    assert staged.state()["clock"] == 40 * 60
+
+
+def test_each_press_of_the_main_rest_button_is_one_day_and_one_night(campaign, gm):
+    campaign.post("ruling", character="valen", disease="bilge-gut", stage=2)
+    address, _ = buttons(gm.get(f"{campaign.pages}/table").text)["Rest until morning"]
+    for day in (1, 2, 3):
+        gm.submit(address)
+        assert campaign.state()["clock"] == campaign.check("valen")["at"] == day * DAY
+        campaign.roll("valen", 2)
+
+
+def test_a_rest_says_when_it_is_too_short_to_count_as_a_night(campaign, gm):
+    assert "Less than 8 hours is too short to count as a night" in read(gm, campaign, "pass-time")
+    short, whole = (campaign.post("rest", duration=hours)["seq"] for hours in ("7h", "8h"))
+    history = gm.get(f"{campaign.pages}/history")
+    assert ["Too short to count as a night" in line_of(history, seq) for seq in (short, whole)] == [True, False]
+
+
+def test_undoing_a_plan_takes_back_every_leg_of_it_and_restoring_brings_them_back(gm, staged):
+    plan = staged.post("plan", kind="wait", duration="3h")["seq"]
+    for face in (15, 10):
+        staged.roll("ann", face)
+    staged.post("continue")
+    staged.post("note", text="By hand")
+    before = staged.state()
+    for label, clock in (("This never happened", 0), ("Restore", before["clock"])):
+        address, _ = buttons(line_of(gm.get(f"{staged.pages}/history?type=plan"), plan))[label]
+        gm.submit(address, expect=staged.state()["seq"])
+        assert staged.state()["clock"] == clock
+    assert staged.state()["characters"] == before["characters"]
+
+
+@pytest.mark.parametrize("villagers", [0, 30])
+def test_a_backlog_never_blocks_a_roll_and_is_cleared_in_parts(api, gm, load_dice, monkeypatch, villagers):
+    load_dice(15)
+    campaign = api.campaign("staged").add("Ann", auto_roll=not villagers)
+    crowd = [f"v{number}" for number in range(villagers)]
+    campaign.add(*crowd, group="Village", auto_roll=True)
+    campaign.post("disease", name="Ague", **SAMPLE_DISEASES["staged"] | {"frequency": "1 min"})
+    for who in ["ann", *crowd]:
+        campaign.post("ruling", character=who, disease="ague", stage=1)
+    minute = campaign.post("time", duration="1 min")["seq"]
+    if villagers:
+        campaign.post("contact", characters=["ann", *crowd])
+    else:
+        campaign.post("undo", event=minute + 1)
+    campaign.post("time", duration="100 min")
+    monkeypatch.setattr(draft, "MOST_ROUNDS", 40)
+    monkeypatch.setattr(draft, "MOST_EVENTS", 1000)
+    assert campaign.roll("ann", 15)["status"] == "applied"
+    assert "has yet to catch up" in read(gm, campaign)
+    assert campaign.send({"type": "time", "duration": "1 min"}).status_code == 201
+    parts = 0
+    while campaign.state()["checks"]:
+        parts += 1
+        assert gm.submit(f"{campaign.pages}/roll-all").status_code == 204
+    assert parts >= 1
+    assert "waiting" not in {event["status"] for event in campaign.events()}
+
+
+@pytest.fixture
+def wounds(api, load_dice):
+    load_dice(1)
+    campaign = api.campaign("wounds").add("Ann", "Doc")
+    campaign.post("ruling", character="ann", disease="influenza", stage=1)
+    campaign.post("character_change", character="ann", auto_roll=True, scores={"st": 2})
+    return campaign
+
+
+def contacts(campaign):
+    return [(event["characters"], event["clock"]) for event in campaign.events() if event["type"] == "contact"]
+
+
+def test_a_player_who_examines_someone_contagious_is_exposed_once_a_day(wounds):
+    phone = browser(link=wounds.invite("doc").url)
+    for _ in range(3):
+        phone.submit(f"{wounds.pages}/do/diagnosis", character="ann", carer="doc")
+        wounds.roll("ann", 1, 1)
+        wounds.post("time", duration="12h")
+    assert contacts(wounds) == [(["doc", "ann"], 0), (["doc", "ann"], DAY)]
+    assert [one["disease"] for one in wounds.sheet("doc")["infections"]] == ["influenza"]
+
+
+def test_care_by_a_plan_is_a_contact_once_a_day(wounds):
+    wounds.post("plan", kind="bed", duration="36h", characters=["ann"], carer="doc")
+    assert [clock for _, clock in contacts(wounds)] == [0, DAY]
+
+
+def test_care_is_no_contact_in_the_bare_api_nor_without_the_house_rule(api, gm, wounds):
+    wounds.post("diagnosis", character="ann", carer="doc")
+    wounds.post("settings", changes={"care_is_contact": False})
+    gm.submit(f"{wounds.pages}/do/diagnosis", character="ann", carer="doc")
+    assert contacts(wounds) == []
+    assert not api.campaign("staged").state()["settings"]["care_is_contact"]
+
+
+def test_the_odds_say_that_they_take_the_carer_to_stay_as_they_are(gm, wounds):
+    assert "This assumes that Doc stays as they are." in read(gm, wounds, "characters/ann/forecast?carer=doc")
