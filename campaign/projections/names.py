@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from diseases import events
 from diseases.engine.game import Game
@@ -9,6 +10,7 @@ from diseases.rules.scenes import Scene
 from diseases.values.text import listed, shown_name
 
 NAMES_SHOWN = 5
+STRANGER = "someone"
 
 
 class Names:
@@ -17,9 +19,43 @@ class Names:
     def __init__(self, game: Game, seq: int | None = None) -> None:
         self._game = game
         self._seq = seq
+        self._labels: dict[str, str] = {}
 
     def character(self, who: str) -> str:
         return self._game.name(who)
+
+    def __contains__(self, who: object) -> bool:
+        """Whether the reader knows of this character."""
+        return True
+
+    def label(self, who: str) -> str:
+        """For a picker, heading or button. Namesakes are told apart by group, and within a group by number."""
+        if who not in self._labels:
+            name = self.character(who)
+            namesakes = [one for one in self._by_name.get(shown_name(name), ()) if one in self]
+            if len(namesakes) > 1:
+                self._labels |= self._told_apart(namesakes)
+            self._labels.setdefault(who, name)
+        return self._labels[who]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for who, profile in self._game.state.profiles.items():
+            found[shown_name(profile.name)].append(who)
+        return found
+
+    def _told_apart(self, namesakes: list[str]) -> dict[str, str]:
+        profiles = self._game.state.profiles
+        in_group = Counter(profiles[who].group for who in namesakes)
+        so_far: Counter[str] = Counter()
+        labels = {}
+        for who in namesakes:
+            group = profiles[who].group
+            so_far[group] += 1
+            number = f" {so_far[group]}" if in_group[group] > 1 else ""
+            labels[who] = f"{profiles[who].name}{number} ({group or 'the party'})"
+        return labels
 
     def characters(self, ids: Sequence[str]) -> str:
         shown = [self._game.name(who) for who in ids[:NAMES_SHOWN]]
@@ -64,7 +100,6 @@ class PlayerNames(Names):
         self._own = own
 
     def __contains__(self, who: object) -> bool:
-        """Whether the player knows of this character."""
         profiles = self._game.state.profiles
         if who in self._own or who not in profiles:
             return who in self._own
@@ -78,7 +113,7 @@ class PlayerNames(Names):
         return were_together and profiles[str(who)].group in groups
 
     def character(self, who: str) -> str:
-        return super().character(who) if who in self else "Someone"
+        return super().character(who) if who in self else STRANGER
 
     def characters(self, ids: Sequence[str]) -> str:
         return super().characters(self.in_party(ids))
@@ -91,18 +126,6 @@ class PlayerNames(Names):
 
 
 def character_labels(game: Game) -> dict[str, str]:
-    """Each character's name for a picker. Namesakes are told apart by group, and within a group by number."""
-    profiles = game.state.profiles
-    namesakes: dict[str, list[str]] = defaultdict(list)
-    for who, profile in profiles.items():
-        namesakes[shown_name(profile.name)].append(who)
-    labels = {who: profile.name for who, profile in profiles.items()}
-    for ids in (ids for ids in namesakes.values() if len(ids) > 1):
-        in_group = Counter(profiles[who].group for who in ids)
-        so_far: Counter[str] = Counter()
-        for who in ids:
-            group = profiles[who].group
-            so_far[group] += 1
-            number = f" {so_far[group]}" if in_group[group] > 1 else ""
-            labels[who] = f"{profiles[who].name}{number} ({group or 'the party'})"
-    return labels
+    """Each character's name for a picker."""
+    names = Names(game)
+    return {who: names.label(who) for who in game.state.profiles}

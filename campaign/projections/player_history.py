@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Iterator
 from msgspec import UNSET, Struct, UnsetType
 
 from campaign.projections import outcome_words, phrases, player
-from campaign.projections.names import PlayerNames
+from campaign.projections.names import STRANGER, PlayerNames
 from diseases import events
 from diseases.engine.game import Game, Status
 from diseases.events import Visibility
 from diseases.rules.checks import CheckName, Result, Tone
-from diseases.values.text import lower_first
+from diseases.values.text import lower_first, upper_first
 
 
 class Item(Struct, frozen=True, kw_only=True):
@@ -105,7 +105,12 @@ def item(game: Game, own: Collection[str], seq: int) -> Item:
 def _text(game: Game, own: Collection[str], seq: int, event: events.Event) -> str:
     if event.visibility() is Visibility.IF_FELT:
         return "; ".join(_felt(game, own, seq))
-    return event.sentence_for_players(PlayerNames(game, own, seq))
+    return _opened(event.sentence_for_players(PlayerNames(game, own, seq)))
+
+
+def _opened(sentence: str) -> str:
+    """A name keeps the letters that it was given."""
+    return upper_first(sentence) if sentence.startswith(STRANGER) else sentence
 
 
 def _felt(game: Game, own: Collection[str], seq: int) -> list[str]:
@@ -128,10 +133,11 @@ def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -
         status = "undone" if seq in game.story.undone else "unused"
         title = kind.title_for()
         outcome = phrases.faces(roll)
+    whom = f" on {names.character(roll.patient)}" if roll.patient != roll.roller else ""
     return RollItem(
         type=roll.type,
         status=status,
-        text=f"{names.character(roll.roller)}, {lower_first(title)}: {outcome}",
+        text=_opened(f"{names.character(roll.roller)}, {lower_first(title)}{whom}: {outcome}"),
         clock=result.check.at if result else UNSET,
         check=roll.check if roll.roller in names else "",
         roller=roll.roller if roll.roller in names else player.STRANGER,

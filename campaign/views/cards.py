@@ -41,7 +41,9 @@ def plan_banner(page: Page, game: Game) -> PlanBanner | None:
         return None
     players = game.players(page.campaign.linked_characters())
     rollers = [check.roller for check in following.awaited(game, players) if not game.is_servers(check)]
-    alarms = [mention.text for mention in summary(game, following.alarms(game, sorted(players), journey.moved))]
+    # Once other time has passed, what stopped the plan is no longer news.
+    news = [] if journey.held else following.alarms(game, sorted(players), journey.moved)
+    alarms = [mention.text for mention in summary(game, news)]
     advice = [f"{text}." for text in alarms]
     if rollers:
         advice.append(f"{Names(game).characters(list(dict.fromkeys(rollers)))} must roll first.")

@@ -29,14 +29,15 @@ class PlanForm(Struct, frozen=True):
 def pass_time(request: HttpRequest, seat: Seat) -> HttpResponse:
     game = cache.game_of(seat.campaign)
     opened = request.GET.get("plan", "travel")
-    context = {"rest": _rest_form(game), "plans": _plan_forms(game), "opened": opened, "paused": gm.plan(game)}
+    offered = _plan_forms(game, game.players(seat.campaign.linked_characters()))
+    context = {"rest": _rest_form(game), "plans": offered, "opened": opened, "paused": gm.plan(game)}
     return base.show(request, seat, "dialogs/time.html", **context)
 
 
 @base.seated(seats.GMS, base.POST)
 def until_morning(request: HttpRequest, seat: Seat) -> HttpResponse:
     def go_on(action: Action) -> None:
-        action.play(plans.until_morning(action.game.system, action.game.state))
+        action.play(plans.until_morning(action.game))
 
     seat_actions.act(seat, go_on, base.request_id(request, seat))
     return base.done()
@@ -50,12 +51,12 @@ def _rest_form(game: Game) -> PlanForm:
     )
 
 
-def _plan_forms(game: Game) -> list[PlanForm]:
+def _plan_forms(game: Game, players: set[str]) -> list[PlanForm]:
     profiles = game.state.profiles
     strenuous = ["strenuous"] if game.system.counts_exertion else []
     carer = ["carer"] if game.system.has_carers else []
-    # Only the visibly ill, since players see who is sent to bed.
-    patients = [who for who, profile in profiles.items() if not profile.auto_roll and _looks_ill(game, who)]
+    # Only the visibly ill of the party, since players see who is sent to bed.
+    patients = [who for who in profiles if who in players and _looks_ill(game, who)]
     crowd = [who for who, profile in profiles.items() if profile.auto_roll]
 
     def controls(names: list[str], **values: object) -> list[forms.Control]:

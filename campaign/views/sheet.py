@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from campaign.projections import health, player, player_history
+from campaign.projections.names import PlayerNames
 from campaign.projections.open_checks import OpenCheck
 from campaign.projections.player_history import Item, RollItem
 from campaign.views import charts
@@ -115,16 +116,17 @@ def _own_card(game: Game, character: player.OwnCharacter, offers: list[Button]) 
 def _offers(
     page: Page, game: Game, patient: player.OwnCharacter | player.Companion, tried: Sequence[events.Care]
 ) -> list[Button]:
+    names = PlayerNames(game, page.characters)
     found = []
     for offer in player.offers(game, page.characters, patient.id, tried):
-        label = f"{offer.title} {patient.name}"
+        label = f"{offer.title} {names.label(patient.id)}"
         fields = hidden(character=offer.character, carer=offer.carer)
         if offer.illness:
             fields += hidden(disease=offer.illness.disease)
         if offer.illness and len(patient.infections) > 1:
             label += f" for {offer.illness.name}"
         if len(page.characters) > 1:
-            label = f"{game.name(offer.carer)}: {label}"
+            label = f"{names.label(offer.carer)}: {label}"
         if offer.tried:
             label += " (tried)"
         found.append(Button(label, page.url("declare", offer.type), posts=True, fields=fields, disabled=offer.tried))

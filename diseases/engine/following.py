@@ -71,6 +71,8 @@ def contacts_from(game: Game, care: Iterable[events.Care]) -> list[events.Contac
 
 def _before_step(draft: Draft, journey: Journey, author: str) -> bool:
     """Append the next of whatever comes before time passes, and say whether there was any."""
+    if _free_carer(draft, journey):
+        return True
     if care := _next_care(draft.game, journey):
         first = draft.game.head + 1
         draft.append(care, author)
@@ -82,6 +84,14 @@ def _before_step(draft: Draft, journey: Journey, author: str) -> bool:
     meetings = plans.meetings(draft.game.system, journey.plan, draft.game.state, draft.chance)
     draft.append(meetings, author)
     return bool(meetings)
+
+
+def _free_carer(draft: Draft, journey: Journey) -> bool:
+    """Roll the own checks of a carer whom no plan stops for. Left open, they would end the care, and so show."""
+    head = draft.game.head
+    if plans.is_time_for_care(draft.game.system, journey, draft.game.state.settings):
+        draft.roll_for_server(also=lambda check: check.character == journey.plan.carer)
+    return draft.game.head > head
 
 
 def _next_care(game: Game, journey: Journey) -> list[events.Care]:

@@ -4,9 +4,11 @@ Steps have fixed lengths, so that they betray no hidden timer.
 """
 
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 from random import Random
 
 from diseases import events
+from diseases.engine.game import Game
 from diseases.engine.journey import Journey
 from diseases.engine.state import State
 from diseases.rules.sheets import Sheet
@@ -15,6 +17,7 @@ from diseases.values import durations
 from diseases.values.durations import DAY, HOUR
 
 WAITING_STEP = 12 * HOUR
+EARLY_START = 4 * HOUR  # With less of the night left than this, the day begins.
 
 
 def next_stretch(system: System, journey: Journey, settings: events.Settings, clock: int) -> events.Stretch:
@@ -34,17 +37,36 @@ def next_stretch(system: System, journey: Journey, settings: events.Settings, cl
     if plan.kind == "bed":
         rest = system.bed_rest(settings, plan.characters)
         return events.Rest(duration=lasting(rest.duration.seconds - journey.rested), characters=rest.characters)
-    awake = WAITING_STEP - journey.into_step if plan.kind == "wait" else _until_night(system, settings, clock)
+    if plan.kind == "wait":
+        awake = WAITING_STEP - journey.into_step
+    elif plan.kind == "morning":
+        awake = journey.left - system.night(settings)
+    else:
+        awake = _until_night(system, settings, clock)
     if awake > 0 and not journey.resting:
         return events.Time(duration=lasting(awake), strenuous=plan.strenuous)
     # A whole night even for those who set out in the middle of one, since less may not count as a rest.
     return events.Rest(duration=lasting(system.night(settings) - journey.rested))
 
 
-def until_morning(system: System, state: State) -> events.Plan:
+def until_morning(game: Game) -> events.Plan:
     """Through what is left of the day, and a whole night."""
-    awake = max(0, _until_night(system, state.settings, state.clock))
-    return events.Plan(kind="morning", duration=durations.of(awake + system.night(state.settings)), interlude=True)
+    state = game.state
+    night = game.system.night(state.settings)
+    awake = _until_night(game.system, state.settings, state.clock)
+    if awake < 0:
+        awake = awake + max(DAY, night) if _has_slept(game, since=state.clock + awake) else 0
+    return events.Plan(kind="morning", duration=durations.of(awake + night), interlude=True)
+
+
+def _has_slept(game: Game, since: int) -> bool:
+    """Whether a whole night's rest for everyone has ended after that time."""
+    night = game.system.night(game.state.settings)
+    for scene in takewhile(lambda scene: scene.end > since, game.scenes_since(None)):
+        is_everyones = isinstance(scene.event, events.Rest) and not scene.event.characters
+        if is_everyones and scene.already + scene.end - scene.start >= night:
+            return True
+    return False
 
 
 def in_place_of(stretch: events.Stretch) -> events.Plan:
@@ -105,7 +127,9 @@ def meetings(system: System, plan: events.Plan, state: State, chance: Random) ->
 
 
 def _until_night(system: System, settings: events.Settings, clock: int) -> int:
-    """Nights end in the morning. During one this is zero or less."""
+    """Nights end in the morning. During one this is zero or less, until it is too late to go to bed."""
     night = system.night(settings)
     cycle = max(DAY, night)
-    return cycle - night - clock % cycle
+    until_morning = cycle - clock % cycle
+    is_early_start = until_morning < min(EARLY_START, night // 2)
+    return until_morning - night + (cycle if is_early_start else 0)

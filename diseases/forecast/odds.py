@@ -34,7 +34,7 @@ class Ending(Struct, frozen=True, gc=False):
 
     at: int
     alive: bool
-    showed: bool  # Whether any illness had come to light.
+    was_a_case: bool  # Whether an infection had taken hold.
 
 
 class Sickroom(Struct, frozen=True, gc=False):
@@ -73,7 +73,7 @@ class Forecast:
         self.rooms: Mapping[Sickroom, float] = {Sickroom(patient, frozenset(tried)): 1.0}
         # An ending that does not last, as when someone well falls ill, is taken back by a negative chance.
         self.endings: dict[Ending, float] = defaultdict(float)
-        self._count_ending(patient, self.clock, 1.0)
+        self._count_ending(patient, patient, self.clock, 1.0)
 
     # Reading it
 
@@ -161,8 +161,8 @@ class Forecast:
             after = _without_spare_immunities(branch.progress)
             share = chance * branch.chance
             if _has_crossed(before, after.sheet):
-                self._count_ending(before, after.now, -share)
-                self._count_ending(after.sheet, after.now, share)
+                self._count_ending(before, before, after.now, -share)
+                self._count_ending(before, after.sheet, after.now, share)
             yield Branch(after, share, branch.checks)
 
     def _is_settled(self, progress: Progress) -> bool:
@@ -173,9 +173,10 @@ class Forecast:
         state = self.state
         return set_scene(0, 0, event, self.clock, state.revision, state.settings, state.library, self.everyone, already)
 
-    def _count_ending(self, sheet: Sheet, at: int, chance: float) -> None:
-        if not _is_ill(sheet):
-            self.endings[Ending(at, sheet.alive, sheet.illnesses > 0)] += chance
+    def _count_ending(self, before: Sheet, after: Sheet, at: int, chance: float) -> None:
+        if not _is_ill(after):
+            was_a_case = after.illnesses > 0 or any(map(self.system.has_taken_hold, before.infections))
+            self.endings[Ending(at, after.alive, was_a_case)] += chance
 
     def _count_work(self, work: int) -> None:
         self.work += work

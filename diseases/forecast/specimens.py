@@ -39,11 +39,11 @@ def _odds_for(system: System, state: State, disease: events.Disease, label: str,
     score = system.resisting_score(disease)
     blank = system.sheet_class(id="specimen")
     forecast = Forecast(system, state, replace(blank, scores=blank.scores.insert(score, value)))
-    # In secret, so that only an infection which takes hold counts as having shown.
+    # In secret, so that an exposure which is resisted never comes to light as an illness.
     exposure = system.codec.version_of(events.Exposure)
     forecast.play(exposure(characters=(blank.id,), disease=disease.id, secret=True))
     forecast.follow(events.Plan(kind="travel", duration=durations.of(DAYS * DAY)))
-    endings = {ending: chance for ending, chance in forecast.endings.items() if ending.showed}
+    endings = {ending: chance for ending, chance in forecast.endings.items() if ending.was_a_case}
     catches = forecast.odds().ill + sum(endings.values())
     deaths = sum(chance for ending, chance in endings.items() if not ending.alive)
     return SpecimenOdds(label, score, value, catches, deaths / (catches or 1), _days_until(endings, catches / 2))

@@ -3,6 +3,7 @@
 import unicodedata
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 
 LONGEST_ID = 100
 
@@ -26,6 +27,7 @@ def slug(name: str) -> str:
     return "-".join("".join(kept).split())[:LONGEST_ID] or f"{zlib.crc32(name.encode()):x}"
 
 
+@lru_cache(10_000)
 def shown_name(name: str) -> str:
     """Names that differ only in capitals or spaces read as one."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())

@@ -197,3 +197,12 @@ def test_a_starter_disease_is_as_deadly_to_a_typical_character_as_its_descriptio
     starter = next(one for one in system.starters if one.id == disease)
     _, typical, _ = specimen_odds(system, RULES_REVISION, system.settings, starter)
     assert lowest <= typical.dies <= highest
+
+
+def test_a_specimen_catches_a_disease_even_if_it_passes_before_its_first_stage():
+    table = Table("pestilence")
+    stages = [{"from": 3, "effects": "Itches."}]
+    table.post("disease", name="Itch", exposure_dc=13, points=1, dc=10, stages=stages)
+    system = SYSTEMS["pestilence"]
+    _, typical, _ = specimen_odds(system, RULES_REVISION, system.settings, table.game.state.library["itch"])
+    assert typical.catches == pytest.approx(0.5)

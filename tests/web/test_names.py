@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.tables import SAMPLE_DISEASES
+from tests.web.conftest import browser
 from tests.web.reading import words
 
 SAMPLE = SAMPLE_DISEASES["pestilence"]
@@ -75,3 +76,12 @@ def test_two_diseases_cannot_come_to_share_a_name_even_by_a_repair(campaign):
         reply = campaign.send(event)
         assert (reply.status_code, "two diseases would be called" in reply.json()["detail"]) == (422, True)
     assert campaign.send({"type": "correction", "event": first, "changes": {"dc": 4}}).status_code == 201
+
+
+def test_checks_and_cards_tell_namesakes_apart_but_not_from_those_whom_a_player_cannot_know(campaign, gm):
+    campaign.add("Guard").add("Guard", group="Gate")
+    campaign.post("exposure", characters=["guard", "guard-2"], disease="spore-fever")
+    headings = re.findall(r">(Guard[^<]*)</(?:h3|a)>", gm.get(f"{campaign.pages}/table").text)
+    assert headings == ["Guard (the party)", "Guard (Gate)"] * 2
+    sheet = browser(link=campaign.invite("guard").url).get(f"{campaign.pages}/sheet").text
+    assert re.findall(r">(Guard[^<]*)</h3>", sheet) == ["Guard"]

@@ -1,5 +1,8 @@
 """Passing time and giving care from the pages."""
 
+import re
+from urllib.parse import parse_qsl
+
 import pytest
 
 from diseases.engine import draft
@@ -158,3 +161,67 @@ def test_care_is_no_contact_in_the_bare_api_nor_without_the_house_rule(api, gm, 
 
 def test_the_odds_say_that_they_take_the_carer_to_stay_as_they_are(gm, wounds):
     assert "This assumes that Doc stays as they are." in read(gm, wounds, "characters/ann/forecast?carer=doc")
+
+
+@pytest.mark.parametrize(
+    ("before", "ends"),
+    [
+        ([("time", "17h")], DAY + HOUR),  # Late to bed, at 01:00.
+        ([("time", "23h")], 2 * DAY),
+        ([("time", "14h"), ("rest", "8h")], 2 * DAY),
+        ([("time", "10h"), ("rest", "8h"), ("time", "1h")], 2 * DAY),
+        ([("time", "16h"), ("rest", "1h")], DAY + HOUR),
+    ],
+)
+def test_until_morning_gives_no_second_night_in_one(campaign, gm, before, ends):
+    for kind, duration in before:
+        campaign.post(kind, duration=duration)
+    gm.submit(f"{campaign.pages}/until-morning")
+    last = campaign.events()[-1]
+    assert (campaign.state()["clock"], last["text"]) == (ends, "Everyone rests for 8 hours")
+
+
+def test_travel_that_sets_out_just_before_morning_begins_with_a_day(campaign):
+    campaign.post("time", duration="22h")
+    campaign.post("plan", kind="travel", duration="26h")
+    assert [one["text"] for one in campaign.events()[-2:]] == ["Time passes: 18 hours", "Everyone rests for 8 hours"]
+
+
+def test_a_hidden_carers_own_illness_does_not_end_their_care(wounds):
+    wounds.add("Zed", group="Cult")
+    wounds.post("ruling", character="zed", disease="cold", stage=1, secret=True)
+    wounds.post("settings", changes={"care_is_contact": False})
+    wounds.post("character_change", character="ann", group="Inn")
+    wounds.post("plan", kind="bed", duration="36h", characters=["ann"], carer="zed")
+    assert [one["clock"] for one in wounds.events() if one["type"] == "diagnosis"] == [0, 12 * HOUR, DAY]
+
+
+def test_days_in_bed_suggests_nobody_from_outside_the_party(gm, staged):
+    staged.add("Zed", group="Cult").post("ruling", character="zed", disease="ague", stage=1)
+    ticked = re.findall(r'value="(\w+)"\s+checked', gm.get(f"{staged.pages}/pass-time").text)
+    assert ticked == ["ann"]
+
+
+def test_a_cure_for_someone_who_must_roll_says_so_and_can_go_before_the_check(gm, staged):
+    staged.post("plan", kind="travel", duration="2d")
+    dialog = gm.get(f"{staged.pages}/do/cure", {"character": "ann", "disease": "ague"}).text
+    assert "Ann has a check to roll, and this takes effect only after it." in words(dialog)
+    address, _ = buttons(dialog)["Put it in before the check"]
+    path, _, query = address.partition("?")
+    gm.submit(path, **dict(parse_qsl(query)), expect=staged.state()["seq"])
+    assert (staged.sheet("ann")["infections"], staged.state()["checks"]) == ([], [])
+
+
+def test_a_paused_plan_drops_its_reason_once_other_time_has_passed(gm, staged):
+    staged.post("plan", kind="travel", duration="2d")
+    staged.roll("ann", 10)
+    reason = "to go. Ann’s Ague worsens"
+    assert reason in read(gm, staged)
+    staged.post("time", duration="1 min")
+    assert "to go. Go on when you are ready." in read(gm, staged)
+
+
+def test_a_carers_roll_names_the_patient(wounds):
+    doc = wounds.invite("doc")
+    wounds.post("plan", kind="bed", duration="1h", characters=["ann"], carer="doc")
+    assert any(one["text"].startswith("Doc, diagnosis on Ann: ") for one in doc.events())
