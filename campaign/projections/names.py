@@ -1,7 +1,7 @@
 """Turns ids into the names that a campaign has for them. Events and templates are handed these, and not the game."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from diseases import events
@@ -24,15 +24,11 @@ class Names:
     def character(self, who: str) -> str:
         return self._game.name(who)
 
-    def __contains__(self, who: object) -> bool:
-        """Whether the reader knows of this character."""
-        return True
-
     def label(self, who: str) -> str:
         """For a picker, heading or button. Namesakes are told apart by group, and within a group by number."""
         if who not in self._labels:
             name = self.character(who)
-            namesakes = [one for one in self._by_name.get(shown_name(name), ()) if one in self]
+            namesakes = self._by_name.get(shown_name(name), [])
             if len(namesakes) > 1:
                 self._labels |= self._told_apart(namesakes)
             self._labels.setdefault(who, name)
@@ -41,9 +37,13 @@ class Names:
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         found = defaultdict(list)
-        for who, profile in self._game.state.profiles.items():
-            found[shown_name(profile.name)].append(who)
+        for who in self._in_sight():
+            found[shown_name(self._game.name(who))].append(who)
         return found
+
+    def _in_sight(self) -> Iterable[str]:
+        """Those whom the reader could take for one another."""
+        return self._game.state.profiles
 
     def _told_apart(self, namesakes: list[str]) -> dict[str, str]:
         profiles = self._game.state.profiles
@@ -99,7 +99,11 @@ class PlayerNames(Names):
         super().__init__(game, seq)
         self._own = own
 
+    def _in_sight(self) -> Iterable[str]:
+        return self._game.party(self._own)
+
     def __contains__(self, who: object) -> bool:
+        """Whether the player knows of this character."""
         profiles = self._game.state.profiles
         if who in self._own or who not in profiles:
             return who in self._own

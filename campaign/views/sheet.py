@@ -75,10 +75,11 @@ def sheet(page: Page, game: Game) -> Sheet:
     history = list(islice(_history(game, own, known), wanted + 1))
     has_more = len(history) > wanted or len(known) == wanted * EVENTS_PER_LINE
     tried = game.care_tried() if game.system.has_carers else []
+    names = PlayerNames(game, own)
     own_cards = []
     party = []
     for character in state.characters:
-        offers = _offers(page, game, character, tried) if game.system.has_carers else []
+        offers = _offers(page, game, names, character, tried) if game.system.has_carers else []
         if isinstance(character, player.OwnCharacter):
             own_cards.append(_own_card(game, character, offers if page.editable else []))
         else:
@@ -114,9 +115,12 @@ def _own_card(game: Game, character: player.OwnCharacter, offers: list[Button]) 
 
 
 def _offers(
-    page: Page, game: Game, patient: player.OwnCharacter | player.Companion, tried: Sequence[events.Care]
+    page: Page,
+    game: Game,
+    names: PlayerNames,
+    patient: player.OwnCharacter | player.Companion,
+    tried: Sequence[events.Care],
 ) -> list[Button]:
-    names = PlayerNames(game, page.characters)
     found = []
     for offer in player.offers(game, page.characters, patient.id, tried):
         label = f"{offer.title} {names.label(patient.id)}"

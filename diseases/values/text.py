@@ -27,7 +27,7 @@ def slug(name: str) -> str:
     return "-".join("".join(kept).split())[:LONGEST_ID] or f"{zlib.crc32(name.encode()):x}"
 
 
-@lru_cache(10_000)
+@lru_cache(10_000)  # The table reads every name to find namesakes.
 def shown_name(name: str) -> str:
     """Names that differ only in capitals or spaces read as one."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
