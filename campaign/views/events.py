@@ -26,7 +26,7 @@ class EventForm(Struct, frozen=True, kw_only=True):
     controls: list[forms.Control]
     fixed: tuple[Hidden, ...]
     banner: str = ""
-    way_round: Button | None = None  # Offered with the banner.
+    earlier: Button | None = None  # Opens the same form, with what has been typed, for a place in the past.
 
 
 @base.seated(seats.PLAYING, base.BOTH)
@@ -87,14 +87,13 @@ def _dialog(
         dialog = replace(dialog, submit="Preview")
     elif sheet and any(button.place is events.Place.ILLNESS for button in dialog.buttons):
         _narrow(controls, sheet)
-    way_round = None
+    earlier = None
     if sheet and "before" not in typed and (stop := game.state.stops.get(sheet.id)):
         banner = f"{game.name(sheet.id)} has a check to roll, and this takes effect only after it."
-        disease = given.get("disease")
-        earlier = url("declare", seat.campaign_id, kind, character=sheet.id, disease=disease, before=stop.check.event)
-        way_round = Button("Put it in before the check", earlier)
+        address = url("declare", seat.campaign_id, kind, before=stop.check.event)
+        earlier = Button(f"Put it in at {durations.clock(game.time_of(stop.check.event))} instead", address)
     fixed = hidden(**{name: typed[name] for name in ("before", "event") if name in typed})
-    form = EventForm(dialog=dialog, controls=controls, fixed=fixed, banner=banner, way_round=way_round)
+    form = EventForm(dialog=dialog, controls=controls, fixed=fixed, banner=banner, earlier=earlier)
     pending = confirming.pending(request, seat, previewed) if previewed else None
     return base.show(request, seat, "dialogs/event.html", form=form, pending=pending)
 

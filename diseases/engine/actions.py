@@ -17,6 +17,8 @@ class Action(Draft):
         for event in declared:
             self.declare(event)
         last = declared[-1]
+        if isinstance(last, Roll) and last.reroll:
+            following.rewind_for_reroll(self)
         if isinstance(last, events.Continue) and last.roll:
             following.follow_to_the_end(self)
         elif isinstance(last, events.Plan | events.Continue):

@@ -8,6 +8,7 @@ from diseases.engine import lookahead, plans
 from diseases.engine.draft import Draft
 from diseases.engine.game import Game
 from diseases.engine.journey import Journey
+from diseases.engine.log import SERVER
 from diseases.engine.outcomes import Outcome
 from diseases.rules.checks import Check
 from diseases.values import durations
@@ -55,6 +56,38 @@ def follow_to_the_end(draft: Draft) -> None:
         if not _before_step(draft, journey, draft.author):
             draft.append([_next_stretch(draft.game, journey)], draft.author)
         draft.roll_everything()
+
+
+def rewind_for_reroll(draft: Draft) -> None:
+    """Take back the time that went on by itself, if the reroll that was just appended would have stopped it sooner.
+
+    Time in which another player has rolled stays.
+    """
+    game = draft.game
+    reroll = game.result(game.head)
+    if reroll is None:
+        return
+    scene = game.scene(reroll.check.event)
+    stops = [check.at for check in awaited(game, draft.players)]
+    stops += [outcome.at for outcome in alarms(game, draft.players, scene.order if scene else 0)]
+    if all(moment >= game.state.clock for moment in stops):
+        return
+    legs: list[int] = []
+    for seq in range(game.log.rolls[reroll.check.name][-2] + 1, game.head):
+        entry = game.log[seq]
+        if seq in game.story.undone:
+            continue
+        if entry.author == SERVER and isinstance(entry.event, events.Continue):
+            legs.append(seq)
+        elif legs and entry.author != SERVER and _is_roll_of(entry.event, draft.players):
+            return
+    if legs:
+        reason = "a reroll stops time sooner"
+        draft.append([events.Undo(event=legs[0], legs=tuple(legs), reason=reason)], SERVER)
+
+
+def _is_roll_of(event: events.Event, players: Collection[str]) -> bool:
+    return isinstance(event, events.LoggedRoll) and not event.hidden and event.roller in players
 
 
 def contacts_from(game: Game, care: Iterable[events.Care]) -> list[events.Contact]:

@@ -19,10 +19,16 @@ class Journey(Struct, frozen=True, gc=False):
     held: bool = False  # Other time has passed since, so it waits to be told to go on.
 
     @classmethod
-    def begin(cls, plan: Plan, seq: int, order: int, paused: "Journey | None") -> "Journey":
+    def begin(cls, plan: Plan, seq: int, order: int, paused: "Journey | None", asleep: int) -> "Journey":
         """A plan replaces the paused one. An interlude replaces only another interlude."""
         outer = paused.outer if paused and paused.plan.interlude else paused
-        return cls(plan, seq, outer.interrupted() if outer and plan.interlude else None, moved=order)
+        journey = cls(plan, seq, outer.interrupted() if outer and plan.interlude else None, moved=order)
+        return replace(journey, into_step=asleep, resting=True) if asleep and journey.has_nights else journey
+
+    @property
+    def has_nights(self) -> bool:
+        """Whether everyone sleeps each night, and so finishes a night that is under way."""
+        return self.plan.kind in ("travel", "outbreak", "morning")
 
     @property
     def left(self) -> int:

@@ -54,7 +54,9 @@ def until_morning(game: Game) -> events.Plan:
     state = game.state
     night = game.system.night(state.settings)
     awake = _until_night(game.system, state.settings, state.clock)
-    if awake < 0:
+    if 0 < state.asleep < night:
+        awake = -state.asleep  # They sleep on.
+    elif awake < 0:
         awake = awake + max(DAY, night) if _has_slept(game, since=state.clock + awake) else 0
     return events.Plan(kind="morning", duration=durations.of(awake + night), interlude=True)
 

@@ -13,7 +13,7 @@ from diseases.engine.journey import Journey
 from diseases.engine.state import State
 from diseases.engine.story import Story
 from diseases.engine.walker import Walker
-from diseases.events import records
+from diseases.events import NIGHTS_GO_ON, records
 from diseases.events.errors import Invalid
 from diseases.rules import steps
 from diseases.rules.scenes import Scene, set_scene
@@ -43,6 +43,7 @@ class Replay:
         self.clock = state.clock
         self.scenes = state.scenes
         self.journey = state.journey
+        self.asleep = state.asleep
         # Scenes keep these two, so they are replaced and never changed.
         self.library = state.library
         self.profiles = state.profiles
@@ -54,6 +55,7 @@ class Replay:
             clock=self.clock,
             scenes=self.scenes,
             journey=self.journey,
+            asleep=self.asleep,
             library=self.library,
             profiles=self.profiles,
             sheets=self.dispatcher.sheets,
@@ -102,7 +104,10 @@ class Replay:
 
     def _pass_time(self, scene: Scene, stretch: events.Stretch) -> None:
         self.clock = scene.end
+        self.asleep = 0
         if self.journey and self.story.log.is_planned(scene.seq):
+            if isinstance(stretch, events.Rest) and self.journey.has_nights and scene.revision >= NIGHTS_GO_ON:
+                self.asleep = (scene.already + stretch.duration.seconds) % self.system.night(self.settings)
             self.journey = self.journey.after(stretch, scene.order)
         elif self.journey:
             self.journey = self.journey.interrupted()
@@ -147,7 +152,7 @@ class Replay:
 
     def _control_plan(self, scene: Scene, event: events.PlanControl) -> bool:
         if isinstance(event, events.Plan):
-            self.journey = Journey.begin(event, scene.seq, scene.order, self.journey)
+            self.journey = Journey.begin(event, scene.seq, scene.order, self.journey, self.asleep)
             self._reach_nobody(scene)
             return True
         if self.journey is None:

@@ -28,6 +28,7 @@ class State(Struct, frozen=True, kw_only=True):
     clock: int = 0
     scenes: int = 0
     journey: Journey | None = None
+    asleep: int = 0  # How much of a night everyone has had, if a plan ended or stopped in the middle of one.
     library: Mapping[str, Disease] = {}
     profiles: Mapping[str, Profile] = {}
     sheets: Mapping[str, Sheet] = {}

@@ -99,7 +99,7 @@ class Forecast:
     # Running it
 
     def follow(self, plan: events.Plan) -> None:
-        journey: Journey | None = Journey(plan)
+        journey: Journey | None = Journey.begin(plan, seq=0, order=0, paused=None, asleep=self.state.asleep)
         while journey:
             if plans.is_time_for_care(self.system, journey, self.state.settings):
                 self._tend()

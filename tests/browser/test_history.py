@@ -65,3 +65,15 @@ def test_an_unfolded_branch_of_cases_stays_open_as_the_outbreak_goes_on(gm, camp
     expect(oswin.get_by_text("recovered")).to_be_visible()
     gm.fill({"Search cases": "from mira"})
     gm.sees("2 cases found")
+
+
+def test_a_treatment_keeps_what_was_typed_when_it_is_put_in_before_an_open_check(gm, campaign):
+    campaign.post("ruling", character="valen", disease="spore-fever", stage=1)
+    campaign.post("plan", kind="travel", duration="9d")
+    gm.open(f"{campaign.pages}/table").ask("Treat", "#card-valen")
+    gm.fill({"Pestilence removed": "3", "Symptoms follow at once": True})
+    gm.press("Put it in at Day 2, 00:00 instead")
+    expect(gm.dialog.get_by_label("Pestilence removed")).to_have_value("3")
+    gm.press("Preview")
+    gm.finish("Confirm")
+    gm.sees("Well", "#card-valen")

@@ -209,3 +209,51 @@ def test_nothing_done_by_hand_in_a_paused_outbreak_cancels_or_doubles_a_days_mee
     meetings = [scene for scene in game.scenes() if scene.event.type == "contact" and game.log.is_planned(scene.seq)]
     days_begun = math.ceil(game.state.clock / DAY)
     assert [scene.start // DAY for scene in meetings] == list(range(days_begun))
+
+
+def rerolled(first, second, **disease):
+    """Ann rolls her first save on the road, and then rerolls it."""
+    table = Table("staged", rerolls=True).disease(**disease).add("ann")
+    table.infect("ann")
+    table.post("plan", kind="travel", duration="7d")
+    check = table.check("ann").id
+    table.roll("ann", first)
+    return table, table.post("roll", check=check, reroll=True, dice=[second])
+
+
+def test_a_reroll_that_worsens_takes_back_the_time_that_had_gone_on_and_undoing_it_brings_that_back():
+    table, reroll = rerolled(15, 10)
+    state = table.game.state
+    assert (state.clock, state.journey.done, table.stages("ann"), table.check("ann")) == (DAY, DAY, [2], None)
+    table.post("undo", event=reroll, whole_action=True)
+    assert (table.game.state.clock, table.stages("ann")) == (2 * DAY, [1])
+
+
+def test_a_reroll_that_leaves_someone_ill_after_all_stops_the_plan_at_their_next_check():
+    table, _ = rerolled(20, 15, counteract=1)
+    assert table.game.state.clock == table.check("ann").at == 2 * DAY
+
+
+def test_a_reroll_leaves_time_alone_once_another_player_has_rolled_in_it():
+    table = Table("staged", rerolls=True).disease().add("ann", "bo")
+    table.infect("ann")
+    table.post("time", duration="1h")
+    table.infect("bo")
+    table.post("plan", kind="travel", duration="7d")
+    check = table.check("ann").id
+    table.roll("ann", 15)
+    bos = table.roll("bo", 15)
+    table.post("roll", check=check, reroll=True, dice=[10])
+    assert (table.game.state.clock, table.status(bos)) == (2 * DAY, "applied")
+
+
+@pytest.mark.parametrize("hour", [3, 5, 7])
+def test_a_night_in_which_one_plan_ends_is_finished_by_the_next(hour):
+    table = Table("pestilence", Loaded(11)).disease().add("ann", group="Village", auto_roll=True)
+    table.post("time", duration=f"{16 + hour}h")
+    table.post("plan", kind="travel", duration="1d")
+    table.infect("ann")
+    first = table.post("plan", kind="travel", duration="6h")
+    assert appended(table, first, events.Rest)[0].duration.seconds == (8 - hour) * HOUR
+    rolls = [table.game.result(seq) for seq in table.game.action(first)]
+    assert [roll.check.at for roll in rolls if roll] == [2 * DAY]

@@ -1,7 +1,6 @@
 """Passing time and giving care from the pages."""
 
 import re
-from urllib.parse import parse_qsl
 
 import pytest
 
@@ -206,9 +205,8 @@ def test_a_cure_for_someone_who_must_roll_says_so_and_can_go_before_the_check(gm
     staged.post("plan", kind="travel", duration="2d")
     dialog = gm.get(f"{staged.pages}/do/cure", {"character": "ann", "disease": "ague"}).text
     assert "Ann has a check to roll, and this takes effect only after it." in words(dialog)
-    address, _ = buttons(dialog)["Put it in before the check"]
-    path, _, query = address.partition("?")
-    gm.submit(path, **dict(parse_qsl(query)), expect=staged.state()["seq"])
+    before = re.search(r'before=(\d+)"[^>]*>Put it in at Day 1, 08:00 instead<', dialog)[1]
+    gm.submit(f"{staged.pages}/do/cure", character="ann", disease="ague", before=before, expect=staged.state()["seq"])
     assert (staged.sheet("ann")["infections"], staged.state()["checks"]) == ([], [])
 
 
@@ -225,3 +223,11 @@ def test_a_carers_roll_names_the_patient(wounds):
     doc = wounds.invite("doc")
     wounds.post("plan", kind="bed", duration="1h", characters=["ann"], carer="doc")
     assert any(one["text"].startswith("Doc, diagnosis on Ann: ") for one in doc.events())
+
+
+@pytest.mark.parametrize("hour", [3, 7])
+def test_until_morning_finishes_the_night_in_which_a_plan_ended(campaign, gm, hour):
+    campaign.post("plan", kind="travel", duration=f"{16 + hour}h")
+    campaign.post("ruling", character="valen", disease="bilge-gut", stage=2)
+    gm.submit(f"{campaign.pages}/until-morning")
+    assert campaign.state()["clock"] == campaign.check("valen")["at"] == DAY
