@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from campaign.projections import health, player, player_history
@@ -156,17 +156,19 @@ def _is_rerollable(game: Game, roll: RollItem) -> bool:
 
 
 def _history(game: Game, own: tuple[str, ...], newest_first: list[int]) -> Iterator[Item]:
-    """With the many steps of a journey run together."""
-    for is_time, group in groupby(newest_first, lambda seq: _seconds_passed(game, seq) > 0):
+    """With the many steps of a journey run together, whether they stand or were taken back."""
+    undone = game.story.undone
+    for (is_time, is_undone), group in groupby(newest_first, lambda seq: (_seconds(game, seq) > 0, seq in undone)):
         run = list(group)
         if is_time and len(run) > 2:
-            passed = sum(_seconds_passed(game, seq) for seq in run)
+            passed = sum(_seconds(game, seq) for seq in run)
             last = player_history.item(game, own, run[0])
-            yield replace(last, text=f"Time passes: {durations.words(passed)}", clock=game.time_of(run[-1]))
+            began = UNSET if is_undone else game.time_of(run[-1])
+            yield replace(last, text=f"Time passes: {durations.words(passed)}", clock=began)
         else:
             yield from (player_history.item(game, own, seq) for seq in run)
 
 
-def _seconds_passed(game: Game, seq: int) -> int:
-    scene = game.scene(seq)
-    return scene.end - scene.start if scene else 0
+def _seconds(game: Game, seq: int) -> int:
+    event = game.story.event(seq)
+    return event.duration.seconds if isinstance(event, events.Stretch) else 0

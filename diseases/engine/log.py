@@ -172,7 +172,7 @@ class Log:
             return (repair.event,)
         first = self.action(repair.event, seq - 1) if repair.whole_action else (repair.event,)
         legs = [range(leg, self.action(leg, seq - 1).stop) for leg in repair.legs or ()]
-        return list(chain(first, *legs)) if legs else first
+        return list(dict.fromkeys(chain(first, *legs))) if legs else first
 
 
 def between(seqs: list[int], after: int, upto: int) -> list[int]:

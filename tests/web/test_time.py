@@ -231,3 +231,14 @@ def test_until_morning_finishes_the_night_in_which_a_plan_ended(campaign, gm, ho
     campaign.post("ruling", character="valen", disease="bilge-gut", stage=2)
     gm.submit(f"{campaign.pages}/until-morning")
     assert campaign.state()["clock"] == campaign.check("valen")["at"] == DAY
+
+
+def test_days_that_a_reroll_took_back_are_counted_once_and_are_one_line_on_the_phone(api, gm):
+    campaign = api.campaign("pestilence", rerolls=True).add("Valen")
+    campaign.post("ruling", character="valen", disease="spore-fever", stage=2)
+    campaign.post("plan", kind="travel", duration="7d")
+    check = campaign.check("valen")["id"]
+    campaign.roll("valen", 15)
+    campaign.post("roll", check=check, reroll=True, dice=[1])
+    assert "and the 12 events that came with it" in read(gm, campaign)
+    assert "Time passes: 6 days undone" in read(browser(link=campaign.invite("valen").url), campaign, "sheet")
