@@ -13,7 +13,7 @@ from diseases.engine.journey import Journey
 from diseases.engine.state import State
 from diseases.engine.story import Story
 from diseases.engine.walker import Walker
-from diseases.events import NIGHTS_GO_ON, records
+from diseases.events import PLANS_EXACT, records
 from diseases.events.errors import Invalid
 from diseases.rules import steps
 from diseases.rules.scenes import Scene, set_scene
@@ -69,13 +69,18 @@ class Replay:
     def play(self, seq: int) -> None:
         event = cast("events.Happening", self.story.event(seq))
         self.scenes += 1
-        already = self.journey.rested if self.journey and self.story.log.is_planned(seq) else 0
+        already = self.journey.rested if self.journey and self._is_planned(seq) else 0
         scene = set_scene(
             seq, self.scenes, event, self.clock, self.revision, self.settings, self.library, self.profiles, already
         )
         self.journal.meanings.put(seq, scene)
         if not self._apply(scene):
             self.journal.mark_unused(scene)
+
+    def _is_planned(self, seq: int) -> bool:
+        """Time that is left standing when its `plan` or `continue` is undone is as if passed by hand."""
+        leg = self.story.log.leg_of(seq)
+        return leg is not None and (self.revision < PLANS_EXACT or leg not in self.story.undone)
 
     def _apply(self, scene: Scene) -> bool:
         """Say whether the event makes sense here. The commonest come first."""
@@ -105,8 +110,8 @@ class Replay:
     def _pass_time(self, scene: Scene, stretch: events.Stretch) -> None:
         self.clock = scene.end
         self.asleep = 0
-        if self.journey and self.story.log.is_planned(scene.seq):
-            if isinstance(stretch, events.Rest) and self.journey.has_nights and scene.revision >= NIGHTS_GO_ON:
+        if self.journey and self._is_planned(scene.seq):
+            if isinstance(stretch, events.Rest) and self.journey.has_nights and scene.revision >= PLANS_EXACT:
                 self.asleep = (scene.already + stretch.duration.seconds) % self.system.night(self.settings)
             self.journey = self.journey.after(stretch, scene.order)
         elif self.journey:

@@ -14,7 +14,7 @@ from diseases.events.play import SECRET_HINT, Contact, Cure, Exposure, Reveal, R
 from diseases.events.repairs import Correction, Repair, Undo
 from diseases.events.rolls import LoggedRoll, Roll
 from diseases.events.setup import (
-    NIGHTS_GO_ON,
+    PLANS_EXACT,
     RULES_REVISION,
     SECRETS_KEPT,
     Campaign,
@@ -27,7 +27,7 @@ from diseases.events.setup import (
 from diseases.events.time import Continue, Halt, Plan, PlanControl, Rest, Stretch, Time
 
 __all__ = [
-    "NIGHTS_GO_ON",
+    "PLANS_EXACT",
     "RULES_REVISION",
     "SECRETS_KEPT",
     "SECRET_HINT",

@@ -13,8 +13,8 @@ from diseases.values.fields import Id, ImmunityTerm, Line, Prose, schema
 RULES_REVISION = 2
 # From this revision on, what is hidden does nothing that shows.
 SECRETS_KEPT = 2
-# From this revision on, a plan finishes the night in which the one before it ended.
-NIGHTS_GO_ON = 2
+# From this revision on, a plan finishes the night in which the last one ended, and counts no leg that is undone.
+PLANS_EXACT = 2
 CARE_IS_CONTACT = "Care is a contact"
 CARE_IS_CONTACT_HINT = "Whoever examines or treats someone is in contact with them, once a day."
 

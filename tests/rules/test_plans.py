@@ -257,3 +257,13 @@ def test_a_night_in_which_one_plan_ends_is_finished_by_the_next(hour):
     assert appended(table, first, events.Rest)[0].duration.seconds == (8 - hour) * HOUR
     rolls = [table.game.result(seq) for seq in table.game.action(first)]
     assert [roll.check.at for roll in rolls if roll] == [2 * DAY]
+
+
+def test_days_whose_continue_is_undone_no_longer_use_the_plan_up():
+    table = Table("staged").disease().add("ann")
+    table.infect("ann")
+    table.post("plan", kind="travel", duration="7d")
+    leg = table.roll("ann", 15) + 1
+    assert table.game.state.journey.done == 2 * DAY
+    table.post("undo", event=leg)
+    assert (table.game.state.clock, table.game.state.journey.done) == (2 * DAY, DAY)
