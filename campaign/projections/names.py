@@ -10,7 +10,7 @@ from diseases.rules.scenes import Scene
 from diseases.values.text import listed, shown_name
 
 NAMES_SHOWN = 5
-STRANGER = "someone"
+STRANGER = "someone"  # In place of the name or id of a character outside the party.
 
 
 class Names:

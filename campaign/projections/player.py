@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from campaign.projections import health
 from campaign.projections.health import Illness
-from campaign.projections.names import PlayerNames
+from campaign.projections.names import STRANGER, PlayerNames
 from campaign.projections.open_checks import OpenCheck, open_check
 from diseases import events
 from diseases.engine.game import Game
@@ -19,8 +19,6 @@ from diseases.engine.state import first
 from diseases.rules.checks import Check
 from diseases.rules.sheets import Infection, Sheet
 from diseases.rules.system import Facts
-
-STRANGER = "someone"  # In place of the id of a character outside the party.
 
 
 class OutwardIllness(Struct, frozen=True, kw_only=True):

@@ -140,7 +140,7 @@ def _roll(game: Game, own: Collection[str], seq: int, roll: events.LoggedRoll) -
         text=_opened(f"{names.character(roll.roller)}, {lower_first(title)}{whom}: {outcome}"),
         clock=result.check.at if result else UNSET,
         check=roll.check if roll.roller in names else "",
-        roller=roll.roller if roll.roller in names else player.STRANGER,
+        roller=roll.roller if roll.roller in names else STRANGER,
         dice=roll.dice,
         typed=bool(roll.typed),
         by_server=kind.by_server,
