@@ -88,7 +88,8 @@ def _dialog(
     elif sheet and any(button.place is events.Place.ILLNESS for button in dialog.buttons):
         _narrow(controls, sheet)
     earlier = None
-    if sheet and "before" not in typed and (stop := game.state.stops.get(sheet.id)):
+    takes_its_turn = "before" not in typed and not issubclass(cls, events.Reveal)  # A reveal shows at once.
+    if sheet and takes_its_turn and (stop := game.state.stops.get(sheet.id)):
         banner = f"{game.name(sheet.id)} has a check to roll, and this takes effect only after it."
         address = url("declare", seat.campaign_id, kind, before=stop.check.event)
         earlier = Button(f"Put it in at {durations.clock(game.time_of(stop.check.event))} instead", address)

@@ -242,3 +242,12 @@ def test_days_that_a_reroll_took_back_are_counted_once_and_are_one_line_on_the_p
     campaign.post("roll", check=check, reroll=True, dice=[1])
     assert "and the 12 events that came with it" in read(gm, campaign)
     assert "Time passes: 6 days undone" in read(browser(link=campaign.invite("valen").url), campaign, "sheet")
+
+
+def test_a_reveal_is_not_said_to_wait_for_an_open_check(gm, staged):
+    staged.post("plan", kind="travel", duration="2d")
+    said = [
+        "takes effect only after it" in read(gm, staged, f"do/{kind}?character=ann&disease=ague")
+        for kind in ("cure", "reveal")
+    ]
+    assert said == [True, False]
