@@ -18,7 +18,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
 from campaign.live.sockets import LiveSocket, Nowhere  # noqa: E402
-from campaign.web.asgi_middleware import BodyLimit, HttpsScheme  # noqa: E402
+from campaign.web.asgi_middleware import BodyLimit, HttpsScheme, SharedCookie  # noqa: E402
 
 # In front of Django rather than as middleware, where being async would cost every action two changes of thread.
 _http = ServeStaticASGI(_django)
@@ -30,9 +30,10 @@ socket_routes: list[Any] = [
     path("c/<slug:campaign_id>/live/<slug:page>", cast("Any", LiveSocket.as_asgi()), name="live"),
     re_path("", cast("Any", Nowhere.as_asgi()), name="nowhere"),
 ]
-application = ProtocolTypeRouter(
+_router: Any = ProtocolTypeRouter(
     {"http": HttpsScheme(BodyLimit(_http)), "websocket": AuthMiddlewareStack(URLRouter(socket_routes))}
 )
+application = SharedCookie(_router)
 
 # While one table's long replay holds the interpreter, another's action waits this long at each turn.
 sys.setswitchinterval(0.0005)

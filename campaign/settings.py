@@ -2,7 +2,11 @@
 
 import math
 import os
+import re
 import secrets
+import sys
+from hashlib import sha256
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,6 +15,8 @@ import dj_database_url
 import platformdirs
 from filelock import FileLock
 
+from campaign.web import lan
+
 _PACKAGE = Path(__file__).resolve().parent
 # The wheel carries templates and static files inside the package; a checkout has them beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
@@ -18,11 +24,19 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = (
     Path(os.environ.get("PLAGUEBOOK_DATA_DIR") or platformdirs.user_data_dir("plaguebook")).expanduser().resolve()
 )
-PUBLIC_URL = os.environ.get("PLAGUEBOOK_URL", "").rstrip("/")
+# Spelt as browsers spell an origin: in small letters, and without the usual port.
+PUBLIC_URL = os.environ.get("PLAGUEBOOK_URL", "").strip().lower().rstrip("/")
+PUBLIC_URL = re.sub(r"^(https://.+):443$|^(http://.+):80$", r"\1\2", PUBLIC_URL)
 DATABASE_URL = os.environ.get("PLAGUEBOOK_DATABASE_URL", "")
 REDIS_URL = os.environ.get("PLAGUEBOOK_REDIS_URL", "")
-# Set by `serve --lan` for its workers.
-LAN_HOSTS = os.environ.get("PLAGUEBOOK_LAN_HOSTS", "").split()
+LAN = bool(os.environ.get("PLAGUEBOOK_LAN"))  # Set by `serve --lan` for its workers.
+
+
+def _require(setting: str, *packages: str) -> None:
+    if not all(map(find_spec, packages)):
+        raise SystemExit(
+            f'{setting} needs more packages. In Plaguebook\'s folder, run: {sys.executable} -m pip install ".[scale]"'
+        )
 
 
 def _secret_key() -> str:
@@ -31,9 +45,9 @@ def _secret_key() -> str:
         DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(DATA_DIR / "secret-key.lock", mode=0o600):
             file.touch(mode=0o600)
-            if not file.read_text():
-                file.write_text(secrets.token_urlsafe(50))
-            return file.read_text().strip()
+            if not file.read_text("utf-8"):
+                file.write_text(secrets.token_urlsafe(50), "utf-8")
+            return file.read_text("utf-8").strip()
     except OSError as error:
         raise SystemExit(
             f"Cannot use the data folder ({error}). Set PLAGUEBOOK_DATA_DIR to one you can write."
@@ -46,7 +60,9 @@ DEBUG = False
 _public = urlsplit(PUBLIC_URL)
 if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
     raise SystemExit("PLAGUEBOOK_URL must be an address with no path, such as https://plague.example.org")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *LAN_HOSTS, *filter(None, [_public.hostname])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
+if LAN:
+    ALLOWED_HOSTS = lan.Hosts(ALLOWED_HOSTS)
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 HTTPS = _public.scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
@@ -90,6 +106,7 @@ DATABASES: dict[str, Any]
 if DATABASE_URL:
     if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
         raise SystemExit("PLAGUEBOOK_DATABASE_URL must start with postgresql://. Leave it unset for SQLite.")
+    _require("PLAGUEBOOK_DATABASE_URL", "psycopg", "psycopg_pool")
     DATABASES = {"default": dj_database_url.parse(DATABASE_URL, conn_health_checks=True)}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 12, "timeout": 10}
 else:
@@ -112,6 +129,9 @@ CHANNEL_LAYERS: dict[str, Any] = {
     "default": {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"group_expiry": math.inf}}
 }
 if REDIS_URL:
+    if not REDIS_URL.startswith(("redis://", "rediss://", "unix://")):
+        raise SystemExit("PLAGUEBOOK_REDIS_URL must start with redis://, rediss:// or unix://.")
+    _require("PLAGUEBOOK_REDIS_URL", "channels_redis")
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {"hosts": [REDIS_URL]},
@@ -122,9 +142,10 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-# Cookies are shared between ports, so Django's usual names would clash with other apps on this machine.
-SESSION_COOKIE_NAME = "plaguebook_session"
-CSRF_COOKIE_NAME = "plaguebook_csrf"
+# Browsers share cookies between ports, so each server on a computer needs names of its own.
+_SERVER = sha256(f"cookies/{SECRET_KEY}".encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"plaguebook_session_{_SERVER}"
+CSRF_COOKIE_NAME = f"plaguebook_csrf_{_SERVER}"
 CSRF_FAILURE_VIEW = "campaign.web.error_pages.csrf_failure"
 SESSION_COOKIE_AGE = 400 * 86400  # Groups go months between games. Browsers allow no longer.
 
@@ -138,8 +159,14 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
+    "filters": {"notices_down": {"()": "campaign.web.logs.NoticesDown"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refusal is an answer, not news for the host.
-    "loggers": {"django": {"level": "ERROR"}, "django.security.DisallowedHost": {"level": "CRITICAL"}},
+    "loggers": {
+        # A refusal is an answer, not news for the host.
+        "django": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "channels_redis.pubsub": {"filters": ["notices_down"]},
+        "campaign.eventstore.notices": {"filters": ["notices_down"]},
+    },
 }

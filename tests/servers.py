@@ -118,8 +118,12 @@ class Visitor(httpx.Client):
     def __init__(self, url):
         super().__init__(base_url=url, timeout=120, trust_env=False, verify=False)
 
+    @property
+    def csrf_token(self):
+        return next(value for name, value in self.cookies.items() if name.startswith("plaguebook_csrf"))
+
     def submit(self, path, files=None, key=None, **form):
-        headers = {"HX-Request": "true", "X-CSRFToken": self.cookies["plaguebook_csrf"], "Idempotency-Key": key or ""}
+        headers = {"HX-Request": "true", "X-CSRFToken": self.csrf_token, "Idempotency-Key": key or ""}
         return self.post(path, data=form, files=files, headers=headers)
 
     def fragment(self, campaign, page):

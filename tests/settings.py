@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 
-for _name in ("URL", "REDIS_URL", "LAN_HOSTS"):
+for _name in ("URL", "REDIS_URL", "LAN"):
     os.environ.pop(f"PLAGUEBOOK_{_name}", None)
 os.environ["PLAGUEBOOK_DATABASE_URL"] = os.environ.get("PLAGUEBOOK_TEST_DATABASE_URL", "")
 os.environ["PLAGUEBOOK_DATA_DIR"] = _scratch = tempfile.mkdtemp(prefix="plaguebook-test-")

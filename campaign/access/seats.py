@@ -3,13 +3,10 @@
 from collections.abc import Collection
 from typing import Annotated, Literal
 
-from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.sessions.backends.base import SessionBase
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest
-from django.http.request import split_domain_port
-from django.urls import reverse
+from django.http import Http404
 from msgspec import Struct
 from pydantic import Field
 
@@ -28,7 +25,6 @@ PLAYING = (*GMS, Role.PLAYER)
 EVERYONE = (*PLAYING, Role.DISPLAY)
 OWNER_ONLY = "Only the campaign's own GM can do that."
 MOST_SEATS = 500
-LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 SESSION_KEY = "seats"  # Campaign ids, each with the digest of the link by which this browser joined.
 
 
@@ -130,12 +126,3 @@ def revoke(guest: Seat) -> None:
 
 def campaigns_of(user: User) -> list[Campaign]:
     return list(Campaign.objects.filter(seats__user=user).order_by("-created"))
-
-
-def link(request: HttpRequest, key: str) -> str:
-    """An invitation's address as a phone can reach it. The key is in the query, which Django never logs."""
-    host, port = split_domain_port(request.get_host())
-    if host in LOOPBACK and settings.LAN_HOSTS:
-        host = settings.LAN_HOSTS[0]
-    base = settings.PUBLIC_URL or f"http://{host}{port and ':'}{port}"
-    return f"{base}{reverse('join')}?key={key}"

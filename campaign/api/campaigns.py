@@ -8,7 +8,7 @@ from campaign.api import schemas
 from campaign.api.app import answers, calling_gm, reply, seat_at, takes
 from campaign.eventstore import campaigns, chain, transfer
 from campaign.models import Campaign, Seat
-from campaign.web import downloads
+from campaign.web import downloads, links
 from diseases.events import records
 
 router = Router(tags=["campaigns"])
@@ -91,7 +91,9 @@ def invite(request: HttpRequest, campaign_id: str) -> HttpResponse:
     host = seat_at(request, campaign_id, seats.GMS)
     guest = seats.invite(host, records.parse(seats.Invitation, request.body))
     token = None if guest.seat.is_gm else guest.key
-    return reply(schemas.Invited(**dict(_seat(guest.seat)), url=seats.link(request, guest.key), token=token), 201)
+    return reply(
+        schemas.Invited(**dict(_seat(guest.seat)), url=links.invitations(request, guest.key)[0], token=token), 201
+    )
 
 
 @router.delete("/campaigns/{slug:campaign_id}/invites/{int:invite_id}", response=answers(204, None))

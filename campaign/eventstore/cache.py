@@ -57,11 +57,15 @@ class CachedCampaign:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """The right to append to the game's log. What is not stored and passed to `advance` is taken off again."""
-        with self.lock:
-            try:
-                yield
-            finally:
-                self.drop_unstored()
+        if not self.lock.acquire(blocking=False):
+            if connection.vendor != "sqlite" and not connection.in_atomic_block:
+                connection.close()  # A queue at one table would otherwise hold the pool that all tables share.
+            self.lock.acquire()
+        try:
+            yield
+        finally:
+            self.drop_unstored()
+            self.lock.release()
 
     def drop_unstored(self) -> None:
         game = self.latest.game

@@ -17,9 +17,9 @@ logger = logging.getLogger(__name__)
 def announce(campaign_id: str, *, seats_changed: bool = False) -> None:
     try:
         async_to_sync(_send)({"type": "look.again", "campaign": campaign_id, "seats_changed": seats_changed})
-    except Exception as error:
+    except Exception:
         # The change is stored, so it must not be reported as failed. The next heartbeat finds it.
-        logger.warning("Could not announce a change: %r", error)
+        logger.exception("Could not announce a change")
 
 
 async def _send(notice: dict[str, object]) -> None:

@@ -56,7 +56,7 @@ def columns(game: Game) -> dict[str, Column]:
 def read(game: Game, text: str) -> Roster:
     """With no GM to ask what the columns hold."""
     table = roster_tables.read(text, columns(game))
-    if table.is_guessed and len(table.header) > 1:
+    if table.is_guessed and table.width > 1:
         raise Invalid(f"No header row has a Name column. The columns can be: {', '.join(columns(game))}.")
     return from_table(game, table)
 
@@ -76,6 +76,8 @@ def from_table(game: Game, table: Table, chosen: Sequence[str] = ()) -> Roster:
     problems = []
     for number, row in table.rows.items():
         try:
+            if not chosen:
+                _check_width(table, row)
             character = _character(game, kept, in_order, row, spellings)
             if not isinstance(character.id, MadeId) and first_rows.setdefault(character.id, number) != number:
                 raise Invalid(f"id: “{character.id}” is also on row {first_rows[character.id]}.")
@@ -120,12 +122,16 @@ def _check_spelling(table: Table, meanings: Sequence[str], known: Mapping[str, C
 # One row
 
 
+def _check_width(table: Table, row: Sequence[str]) -> None:
+    """A cell just past the end may have been pushed there, and its neighbours with it. One further out is a stray."""
+    if len(row) > table.width and row[table.width]:
+        raise Invalid("it has more cells than the header. Put quotes round a cell with a separator in it.")
+
+
 def _character(
     game: Game, kept: Sequence[str], in_order: Sequence[Column | None], row: Sequence[str], spellings: dict[str, str]
 ) -> events.Character:
     """A group keeps the first of its `spellings`, to which a new one is added."""
-    if any(row[len(in_order) :]):
-        raise Invalid("it has more cells than the header. Put quotes round a cell with a separator in it.")
     fields: Json = {}
     for column, cell in zip(in_order, row, strict=False):
         if column is None or _means_nothing(column, cell):

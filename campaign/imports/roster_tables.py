@@ -26,6 +26,7 @@ class Table(Struct, frozen=True):
     header: list[str]  # All empty, if the file has none.
     rows: dict[int, list[str]]  # By their number in the file.
     is_guessed: bool  # Whether no heading says which column has the names.
+    width: int  # Of the first row. The header is padded to take in any cells beyond it.
 
     @property
     def has_header(self) -> bool:
@@ -59,9 +60,12 @@ def read(text: str, known: Collection[str], *, has_header: bool | None = None) -
     body = {number: row for number, row in enumerate(rows[skipped:], skipped + 1) if any(row) and row != header}
     if len(body) > MOST_CHARACTERS:
         raise Invalid(f"A campaign holds {MOST_CHARACTERS:,} characters at most, and this file has {len(body):,}.")
+    width = len(header)
+    widest = max((column for row in body.values() for column, cell in enumerate(row, 1) if cell), default=0)
+    header = header + [""] * (widest - width)
     if len(header) > MOST_COLUMNS:
         raise Invalid(f"A roster has {MOST_COLUMNS} columns at most, and this file has {len(header):,}.")
-    return Table(header, body, is_guessed=not found)
+    return Table(header, body, is_guessed=not found, width=width)
 
 
 def proposed(table: Table, known: Collection[str]) -> list[str]:

@@ -16,6 +16,7 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.utils import timezone
 
+from campaign.eventstore import notices
 from campaign.eventstore.notices import GROUP
 from campaign.models import Campaign, Seat
 from campaign.views import live_pages
@@ -136,8 +137,8 @@ class Hub:
         while True:
             try:
                 await self._listen_on(layer, await layer.new_channel())
-            except Exception as error:
-                logger.warning("Not hearing notices, so pages follow by heartbeat: %r", error)
+            except Exception:
+                notices.logger.exception("Could not listen for notices")
                 await asyncio.sleep(HEARTBEAT)
 
     async def _listen_on(self, layer: Any, channel: str) -> None:

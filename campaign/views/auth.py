@@ -8,7 +8,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_http_methods, require_POST
 
 from campaign.access import accounts, seats
@@ -18,9 +17,10 @@ from campaign.views import base
 from campaign.web.addresses import url
 from campaign.web.error_pages import error_page
 from campaign.web.failures import Failure
+from campaign.web.links import command
 from diseases.events.errors import Invalid
 
-TOO_MANY_ATTEMPTS = Failure(429, "Too many wrong passwords. Wait 15 minutes, or run `plaguebook link NAME`.")
+TOO_MANY_ATTEMPTS = Failure(429, f"Too many wrong passwords. Wait 15 minutes, or run `{command('link NAME')}`.")
 SPENT = "That link has been used, revoked or has expired."
 
 
@@ -63,7 +63,7 @@ def welcome(request: HttpRequest) -> HttpResponse:
     """A link from the console, which sets a GM's name and password."""
     link = accounts.find_link(request.GET.get("key", ""))
     if link is None:
-        raise PermissionDenied(f"{SPENT} Sign in, or run `plaguebook link NAME` for a new one.")
+        raise PermissionDenied(f"{SPENT} Sign in, or run `{command('link NAME')}` for a new one.")
     if request.method != "POST":
         return render(request, "welcome.html", {"name": link.user.username if link.user else ""})
     with transaction.atomic():
@@ -129,7 +129,6 @@ def _join_as_gm(request: HttpRequest, seat: Seat) -> None:
         Seat.objects.filter(id=seat.id).update(user=user, name=user.username)
 
 
-@ensure_csrf_cookie
 @base.signed_in(base.BOTH)
 def tokens(request: HttpRequest, user: User) -> HttpResponse:
     key = None

@@ -1,5 +1,7 @@
 """Who has a seat at the table, and their links."""
 
+from urllib.parse import urlsplit
+
 import segno
 from django.http import HttpRequest, HttpResponse
 from markupsafe import Markup
@@ -9,13 +11,19 @@ from campaign.access import seats
 from campaign.eventstore import cache
 from campaign.models import Seat
 from campaign.views import base
-from campaign.web import form_data, forms
+from campaign.web import form_data, forms, links
 from campaign.web.addresses import url
 
 
 class Guest(Struct, frozen=True):
     seat: Seat
     may_revoke: bool
+
+
+class Code(Struct, frozen=True):
+    link: str
+    address: str
+    picture: Markup
 
 
 @base.seated(seats.GMS)
@@ -56,7 +64,10 @@ def revoke(request: HttpRequest, seat: Seat, seat_id: int) -> HttpResponse:
 
 
 def _link(request: HttpRequest, seat: Seat, guest: seats.KeyedSeat) -> HttpResponse:
-    link = seats.link(request, guest.key)
-    code = segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", title="QR code of the link")
-    local = any(link.startswith(f"http://{host}") for host in seats.LOOPBACK)
-    return base.show(request, seat, "dialogs/link.html", guest=guest.seat, link=link, code=Markup(code), local=local)
+    found = links.invitations(request, guest.key)
+    codes = [Code(link, urlsplit(link).netloc, _picture(link)) for link in found]
+    return base.show(request, seat, "dialogs/link.html", guest=guest.seat, codes=codes, local=links.is_local(found[0]))
+
+
+def _picture(link: str) -> Markup:
+    return Markup(segno.make(link, error="m").svg_inline(omitsize=True, light="#fff", title="QR code of the link"))

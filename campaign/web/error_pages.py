@@ -1,9 +1,12 @@
 """A refusal as a page or, to htmx, as text that is shown beside the form while its typing stays put."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import REASON_NO_CSRF_COOKIE
 from django.shortcuts import render
 
-from campaign.web.failures import NOT_FOUND, Failure
+from campaign.web.failures import NOT_FOUND, Failure, explain
 
 _HEADINGS = {403: "Not open to you", 404: "Nothing here"}
 
@@ -22,7 +25,16 @@ def error_page(request: HttpRequest, failure: Failure) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    message = "That form had gone stale, or came from another site. Reload the page and try again."
+    if reason.startswith("Origin checking failed"):
+        origin = request.headers["Origin"][:200]
+        message = (
+            f"That form came from {origin}, which Plaguebook does not know as its own address. "
+            f"If it is, start the server with PLAGUEBOOK_URL={origin}"
+        )
+    elif reason == REASON_NO_CSRF_COOKIE:
+        message = "Your browser sent no cookie. Allow cookies for this site, then reload the page."
+    else:
+        message = "That form had gone stale. Reload the page and try again."
     return error_page(request, Failure(403, message))
 
 
@@ -37,4 +49,6 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def crashed(request: HttpRequest) -> HttpResponse:
-    return error_page(request, Failure(500, "Something went wrong in Plaguebook. The server's console says what."))
+    """Also for what fails in middleware, such as keeping an upload on a full disk."""
+    crash = Failure(500, "Something went wrong in Plaguebook. The server's console says what.")
+    return error_page(request, explain(sys.exception()) or crash)

@@ -6,12 +6,13 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.templatetags.static import static
 from django_htmx.jinja import htmx_script
 from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 
-from campaign.web import icons
+from campaign.web import icons, links
 from campaign.web.addresses import url
 from diseases.values import durations, halves, text
 from diseases.values.percents import percent
@@ -28,7 +29,14 @@ def environment(**options: Any) -> Environment:
     options["undefined"] = StrictUndefined
     jinja = Environment(**options, trim_blocks=True, extensions=[Unindented])
     jinja.globals.update(
-        static=cache(static), url=url, htmx_script=htmx_script, count=text.count, icon=icons.icon, icons=icons.sprite
+        static=cache(static),
+        url=url,
+        htmx_script=htmx_script,
+        count=text.count,
+        icon=icons.icon,
+        icons=icons.sprite,
+        command=links.command,
+        csrf_cookie=settings.CSRF_COOKIE_NAME,
     )
     jinja.filters.update(
         remembered=remembered,

@@ -36,18 +36,18 @@ function say(message) {
 }
 on("plaguebook:said", ({ detail }) => say(detail.text));
 
-function complain(source, message, kind = "") {
+function complain(source, message) {
   // A push may have taken the form away meanwhile, as when someone else rolled first.
   const form = source.isConnected && source.matches("form") && source.querySelector("input:not([type=hidden]), select, textarea") && source;
   if (!form) {
     say(message);
     return;
   }
-  const problem = Object.assign(document.createElement("p"), { className: `problem ${kind}`, role: "alert" });
+  const problem = Object.assign(document.createElement("p"), { className: message === UNREACHABLE ? "problem unreachable" : "problem", role: "alert" });
   problem.textContent = message.replace(/^([a-z_]+(?: \w+)*): /gm, (whole, place) => labelled(form, place) ?? whole);
   (form.querySelector("[data-problems]") ?? form).append(problem);
   problem.scrollIntoView({ block: "nearest" });
-  if (form.matches(".check")) setTimeout(() => form.isConnected || complain(form, message, kind), DOUBLE_TAP);
+  if (form.matches(".check")) setTimeout(() => form.isConnected || complain(form, message), DOUBLE_TAP);
 }
 
 // A push can put another button under the finger between two taps, so the second is dropped wherever it lands.
@@ -88,9 +88,15 @@ on("submit", (event) => {
   event.stopPropagation();
 }, { capture: true });
 
+// The cookie is newer than the page after a sign-in in another tab, but a proxy may hide it from scripts.
+function csrfToken() {
+  const { content, dataset } = document.querySelector("meta[name=csrf-token]");
+  return document.cookie.match(`${dataset.cookie}=(\\w+)`)?.[1] ?? content;
+}
+
 on("htmx:configRequest", ({ detail: { elt, verb, headers } }) => {
   if (verb !== "post") return;
-  headers["X-CSRFToken"] = document.cookie.match(/plaguebook_csrf=(\w+)/)?.[1];
+  headers["X-CSRFToken"] = csrfToken();
   // Kept until an answer comes, so that sending the same again after a lost reply appends once.
   const content = `${pageSeenBy(elt)} ${elt.getAttribute("hx-post")}?${elt.matches("form") ? new URLSearchParams(new FormData(elt)) : ""}`;
   if (requestIds.get(elt)?.content !== content) requestIds.set(elt, { content, id: randomId() });
@@ -128,7 +134,7 @@ async function explainSilence(source) {
   const input = source.closest("form")?.querySelector("[type=file]");
   try {
     await input?.files[0]?.slice(0, 1).text();
-    complain(source, UNREACHABLE, "unreachable");
+    complain(source, UNREACHABLE);
   } catch {
     input.value = "";
     input.form.querySelector("[data-preview]")?.replaceChildren();
@@ -141,7 +147,9 @@ const asksForMore = (xhr) => xhr.getAllResponseHeaders().includes("plaguebook:mo
 function reason(xhr) {
   const type = xhr.getResponseHeader("Content-Type") ?? "";
   if (type.includes("json")) return JSON.parse(xhr.responseText).detail;
-  return type.includes("text/plain") ? xhr.responseText : `The server answered ${xhr.status}. Try again.`;
+  if (type.includes("text/plain")) return xhr.responseText;
+  if (xhr.status === 413) return "That is larger than the proxy in front of Plaguebook allows. On nginx, raise client_max_body_size.";
+  return xhr.status > 500 ? UNREACHABLE : `The server answered ${xhr.status}. Try again.`;
 }
 
 function finish(form) {

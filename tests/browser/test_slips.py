@@ -59,3 +59,24 @@ def test_a_dialog_keeps_its_text_however_often_escape_is_declined(campaign, gm):
         gm.page.keyboard.press("Escape")
         gm.settle()
     expect(gm.dialog.locator("textarea")).to_have_value("The mayor did it.")
+
+
+def test_a_second_tap_is_dropped_on_a_phone_whose_clicks_do_not_say_that_they_were_taps(campaign, phone):
+    campaign.post(**EXPOSE | {"dc": 0})
+    campaign.post(**EXPOSE | {"dc": 0})
+    phone.sees("against Spore Fever", "#checks")
+    phone.page.evaluate("""() => {
+        // Both taps get one time, so that the second is quick however slow this machine is.
+        Object.defineProperty(Event.prototype, "timeStamp", { value: 1000 });
+        window.tap = () => {
+            const button = document.querySelector("form.check .throw button");
+            button.dispatchEvent(new Event("touchend", { bubbles: true }));
+            button.click();
+        };
+        tap();
+    }""")
+    phone.sees("against 0")
+    phone.settle()
+    phone.page.evaluate("tap()")
+    phone.settle()
+    assert len(rolls(campaign)) == 1

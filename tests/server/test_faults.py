@@ -144,3 +144,20 @@ def test_a_double_tap_on_a_form_is_one_event(server, campaign):
     with ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(lambda _: gm.submit(f"{campaign.pages}/do/time", key="tap", duration="1h"), range(4)))
     assert ({reply.status_code for reply in replies}, campaign.state()["clock"]) == ({204}, 3600)
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="only Linux can limit a running process's files")
+def test_an_import_on_a_full_disk_says_so(own_server):
+    api, gm, file = own_server.api, own_server.gm, b"x" * 4 * 2**20
+    psutil.Process(own_server.process.pid).rlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+    for reply in (api.call("POST", "/imports", file), gm.submit("/campaigns/import", {"file": file})):
+        assert (reply.status_code, "disk is full" in reply.text) == (503, True)
+
+
+def test_an_export_that_cannot_be_finished_leaves_no_file(own_server):
+    campaign = own_server.api.campaign()
+    for _ in range(30):
+        campaign.post("note", text="x" * 4000)
+    own_server.command = ["prlimit", "--fsize=65536", *own_server.command]
+    assert "File too large" in own_server.run("export", campaign.id, "out.jsonl", check=False).stderr
+    assert not (own_server.data / "out.jsonl").exists()

@@ -6,8 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import ifaddr
 import pytest
+from django.http.request import validate_host
 
+from campaign.web import lan
 from tests.servers import PASSWORD, Server, Visitor, frame_with
 
 INSTALLED = shlex.split(os.environ.get("PLAGUEBOOK_TEST_INSTALLED", ""))
@@ -35,13 +38,11 @@ def test_behind_an_https_proxy_the_public_address_is_all_it_needs(tmp_path):
         path = campaign.invite("valen").url.removeprefix(public)
         # As the simplest proxy forwards it: over plain HTTP, with no header added.
         page = server.http.get(path)
-        token = page.cookies["plaguebook_csrf"]
-        joined = server.http.post(
-            path, headers={"Origin": public, "Cookie": f"plaguebook_csrf={token}", "X-CSRFToken": token}
-        )
+        ((name, token),) = page.cookies.items()
+        joined = server.http.post(path, headers={"Origin": public, "Cookie": f"{name}={token}", "X-CSRFToken": token})
         assert (joined.status_code, "Strict-Transport-Security" in page.headers) == (302, True)
         assert all("Secure" in cookie for cookie in joined.headers.get_list("Set-Cookie"))
-        cookie = {"Cookie": f"plaguebook_session={joined.cookies['plaguebook_session']}"}
+        cookie = {"Cookie": "; ".join(map("=".join, joined.cookies.items()))}
         with Visitor(server.url).watch(campaign, "sheet", origin=public, additional_headers=cookie) as sheet:
             assert "Valen" in sheet.recv(10)
 
@@ -101,3 +102,38 @@ def test_an_installed_copy_serves_pages_static_files_and_sockets_from_outside_th
             with server.gm.watch(campaign, "table") as table:
                 campaign.add("Mira")
                 assert frame_with(table, "Mira")
+
+
+def test_the_first_address_is_the_default_routes_and_a_new_network_needs_no_restart(monkeypatch):
+    def connect_to(*addresses):
+        adapters = [ifaddr.Adapter(one, one, [ifaddr.IP(one, 24, one)]) for one in addresses]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+        monkeypatch.setattr(lan, "_default_route_address", lambda: addresses[-1])
+        lan.addresses.cache_clear()
+
+    allowed = lan.Hosts(["localhost"])
+    connect_to("127.0.0.1", "192.168.122.1", "10.0.0.23")
+    assert lan.addresses() == ["10.0.0.23", "192.168.122.1"]
+    connect_to("192.168.1.7")
+    assert [validate_host(one, allowed) for one in ("192.168.1.7", "10.0.0.23", "localhost")] == [True, False, True]
+
+
+def test_with_a_public_address_no_other_is_offered_to_phones(tmp_path):
+    with Server(tmp_path, "--lan", url="https://plague.example.org") as server:
+        assert "http://" not in server.output
+
+
+def test_two_servers_on_one_computer_do_not_sign_each_other_out(server, own_server):
+    browser = server.visit(server.account_link("Bea"), name="Bea", password=PASSWORD)
+    browser.base_url = own_server.url
+    link = own_server.account_link("Bea")
+    token = re.search(r'csrf-token" content="(\w+)', browser.get(link).text)[1]
+    browser.post(link, data={"name": "Bea", "password": PASSWORD, "csrfmiddlewaretoken": token})
+    assert [browser.get(f"{one.url}/").status_code for one in (server, own_server)] == [200, 200]
+
+
+@pytest.mark.parametrize(("path", "status"), [(b"/api/imports", b"401"), (b"/campaigns/import", b"403")])
+def test_a_strangers_import_is_refused_before_it_is_sent(server, path, status):
+    with socket.create_connection(("127.0.0.1", server.port), 10) as connection:
+        connection.sendall(b"POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100000000\r\n\r\n" % path)
+        assert connection.recv(100).split()[1] == status

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from random import Random
 
+import psutil
 import psycopg
 import pytest
 from asgiref.sync import async_to_sync
@@ -129,3 +130,32 @@ def test_a_redis_restart_loses_no_event_and_leaves_no_sheet_stale(hosts, redis, 
         until(redis.has_listener)
         both[1].post("time", duration="1h")
         assert frame_with(sheet, "Day 1, 10:00") == phone.fragment(both[0], "sheet")
+
+
+def test_a_redis_outage_is_one_line_in_the_log(hosts, redis, both):
+    server = Server(hosts[0].data)
+    server.env = hosts[0].env
+    with server, server.visit(both[0].invite("valen").url).watch(both[0], "sheet") as sheet:
+        sheet.recv(10)
+        until(redis.has_listener)
+        before = server.output
+        redis.stop()
+        for hour in (9, 10):
+            Campaign(server.api, both[0].id).post("time", duration="1h")
+            frame_with(sheet, f"Day 1, {hour:02}:00")
+        redis.start()
+        (line,) = server.output.removeprefix(before).splitlines()
+    assert line.startswith("Redis cannot be reached")
+
+
+def test_a_queue_at_one_table_leaves_connections_for_the_others(hosts, both):
+    busy, other = both[0], hosts[0].api.campaign()
+    with ThreadPoolExecutor(20) as pool, psycopg.connect(f"{POSTGRES}/plaguebook_scale_test") as long_action:
+        long_action.execute("SELECT 1 FROM campaign_campaign WHERE id = %s FOR UPDATE", [busy.id])
+        queued = [pool.submit(busy.post, "time", duration="1h") for _ in range(20)]
+        until(lambda: psutil.Process(hosts[0].process.pid).num_threads() > 20)
+        for _ in range(20):
+            other.post("time", duration="1h")
+        assert hosts[0].http.get("/healthz").status_code == 200
+        assert not any(one.done() for one in queued)
+    assert busy.state()["clock"] == other.state()["clock"]

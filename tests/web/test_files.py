@@ -152,3 +152,13 @@ def test_a_renamed_export_replaces_its_original_only_if_the_gm_says_so(campaign,
     assert "How it differs from Spore Fever" in upload(gm, campaign, "library/import", file).text
     upload(gm, campaign, "library/import", file, confirm=1, **choice)
     assert {one["name"] for one in campaign.get("/diseases")} & {"Spore Fever", "Mould"} == names
+
+
+def test_a_stray_cell_beyond_the_columns_is_left_out_and_said_to_be(campaign):
+    read = campaign.api.ok("POST", f"{campaign.path}/characters/read", {"text": "Name,Resilience\nAnn,1,,ask Tom\n"})
+    assert (read["items"][0]["scores"], read["notes"]) == ({"resilience": 1}, ["These columns are left out: Column 4."])
+
+
+def test_the_gm_can_say_what_a_cell_just_past_the_header_is(campaign, gm):
+    upload(gm, campaign, "roster", "Name,Resilience\nAnn,1,Mill\n", confirm=1, column=["name", "resilience", "group"])
+    assert campaign.sheet("ann")["group"] == "Mill"

@@ -3,6 +3,7 @@ from typing import Any
 
 from campaign.imports import demo
 from campaign.management.base import PlaguebookCommand, owner
+from campaign.web.links import command
 
 
 class Command(PlaguebookCommand):
@@ -14,4 +15,4 @@ class Command(PlaguebookCommand):
     def handle(self, gm: str | None, **_: Any) -> str:
         user = owner(gm)
         made = "".join(f"{campaign.id}  {campaign.name}\n" for campaign in demo.create_all(user))
-        return f"{made}They belong to {user.username}. Run `plaguebook serve` to play them."
+        return f"{made}They belong to {user.username}. Run `{command('serve')}` to play them."

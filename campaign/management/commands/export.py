@@ -1,4 +1,3 @@
-import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -24,6 +23,11 @@ class Command(PlaguebookCommand):
             choices = "".join(f"\n  {one.id}  {one.name}" for one in matches or Campaign.objects.all())
             raise CommandError(f"{len(matches)} campaigns match “{campaign}”. Give one of these ids:{choices}")
         (chosen,) = matches
-        with open(file, "x", encoding="utf-8", newline="", opener=lambda p, flags: os.open(p, flags, 0o600)) as out:
-            out.writelines(progress(transfer.export(chosen), chosen.name, chosen.head))
+        file.touch(mode=0o600, exist_ok=False)
+        try:
+            with file.open("w", encoding="utf-8", newline="") as out:
+                out.writelines(progress(transfer.export(chosen), chosen.name, chosen.head))
+        except BaseException:
+            file.unlink()  # Half an export would pass for a whole one until it was needed.
+            raise
         return f"Wrote {chosen.head:,} events to {file}, head {chosen.hash}"

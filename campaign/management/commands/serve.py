@@ -1,10 +1,8 @@
-import ipaddress
 import os
 import socket
 from argparse import ArgumentParser
 from typing import Any
 
-import ifaddr
 import uvicorn
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -14,6 +12,8 @@ from django.db import connection
 from campaign.access import accounts
 from campaign.live.sockets import LARGEST_MESSAGE
 from campaign.management.base import DEFAULT_PORT, PlaguebookCommand, address
+from campaign.web.lan import Hosts, addresses
+from campaign.web.links import command
 
 
 class Command(PlaguebookCommand):
@@ -37,7 +37,9 @@ class Command(PlaguebookCommand):
             socket.create_server((host, port)).close()
         except OSError as error:
             raise CommandError(f"Cannot listen on port {port} ({os.strerror(error.errno or 0)}). Try --port.") from None
-        self._greet(port, self._open_to_lan() if lan else [])
+        if lan:
+            self._open_to_lan()
+        self._greet(port)
         if connection.vendor != "sqlite":
             # SQLite's stays open: closing the last connection to it costs a checkpoint, at every request.
             connection.close()
@@ -57,26 +59,20 @@ class Command(PlaguebookCommand):
             timeout_graceful_shutdown=3,
         )
 
-    def _open_to_lan(self) -> list[str]:
-        found = [
-            ipaddress.ip_address(ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if isinstance(ip.ip, str)
-        ]
-        usable = [str(ip) for ip in found if not (ip.is_loopback or ip.is_link_local)]
-        # Home networks first; 172.x is mostly a container's bridge.
-        addresses = sorted(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))
-        name = socket.gethostname().lower().removesuffix(".local")
-        settings.LAN_HOSTS = [*addresses, f"{name}.local", name]
-        settings.ALLOWED_HOSTS += settings.LAN_HOSTS
-        os.environ["PLAGUEBOOK_LAN_HOSTS"] = " ".join(settings.LAN_HOSTS)
-        return addresses or settings.LAN_HOSTS[:1]
+    def _open_to_lan(self) -> None:
+        os.environ["PLAGUEBOOK_LAN"] = "1"  # For other workers, which read the settings anew.
+        settings.LAN = True
+        settings.ALLOWED_HOSTS = Hosts(settings.ALLOWED_HOSTS)
 
-    def _greet(self, port: int, lan_addresses: list[str]) -> None:
+    def _greet(self, port: int) -> None:
         say = self.stdout.write
         say(f"Plaguebook is at {address(port)}  (data in {settings.DATA_DIR}; Ctrl-C stops it)")
-        for one in lan_addresses:
-            say(f"Phones on this network can reach it at http://{one}:{port}")
-        if not lan_addresses and not settings.PUBLIC_URL:
-            say("Only this computer can reach it. For phones use `serve --lan`, or `make run LAN=1`.")
+        if settings.PUBLIC_URL:
+            say(f"Its proxy should forward to {addresses()[0] if settings.LAN else '127.0.0.1'}, port {port}.")
+        elif settings.LAN:
+            say(f"Phones on this network can reach it at http://{addresses()[0]}:{port}")
+        else:
+            say(f"Only this computer can reach it. For phones, start it with `{command('serve --lan')}`.")
         if not accounts.anyone_can_sign_in():
             # An account that `demo` or `token` made is taken over, with its campaigns.
             only = User.objects.first() if User.objects.count() == 1 else None
