@@ -83,6 +83,7 @@ urlpatterns = [
     path("campaigns/new", campaigns.create, name="create"),
     path("campaigns/demo", campaigns.create_demo, name="demo"),
     path("campaigns/import", campaigns.import_, name="import"),
+    path("csrf-token", auth.csrf_token, name="csrf-token"),
     path("login", auth.login, name="login"),
     path("logout", auth.logout, name="logout"),
     path("welcome", auth.welcome, name="welcome"),

@@ -6,9 +6,11 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from campaign.access import accounts, seats
 from campaign.eventstore.notices import announce
@@ -129,6 +131,13 @@ def _join_as_gm(request: HttpRequest, seat: Seat) -> None:
         Seat.objects.filter(id=seat.id).update(user=user, name=user.username)
 
 
+@require_safe
+def csrf_token(request: HttpRequest) -> HttpResponse:
+    """For a page whose proxy hides the token's cookie from scripts."""
+    return HttpResponse(get_token(request), "text/plain")
+
+
+@ensure_csrf_cookie
 @base.signed_in(base.BOTH)
 def tokens(request: HttpRequest, user: User) -> HttpResponse:
     key = None

@@ -8,6 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect
@@ -69,6 +70,8 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def show(request: HttpRequest, seat: Seat, template: str, **context: object) -> HttpResponse:
+    # Scripts read the token from its cookie, so that no page differs by a random string.
+    get_token(request)
     usual = {"seat": seat, "page": Page(seat.campaign), "names": Names(cache.game_of(seat.campaign))}
     return render(request, template, usual | context)
 

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from campaign.access import accounts, seat_actions, seats
@@ -19,6 +20,7 @@ from diseases.systems import SYSTEMS
 
 
 @require_safe
+@ensure_csrf_cookie
 def index(request: HttpRequest) -> HttpResponse:
     digests = request.session.get(seats.SESSION_KEY, {}).values()
     joined = [seat.campaign for seat in Seat.objects.filter(digest__in=digests).select_related("campaign")]

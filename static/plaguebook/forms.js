@@ -88,15 +88,19 @@ on("submit", (event) => {
   event.stopPropagation();
 }, { capture: true });
 
-// The cookie is newer than the page after a sign-in in another tab, but a proxy may hide it from scripts.
-function csrfToken() {
-  const { content, dataset } = document.querySelector("meta[name=csrf-token]");
-  return document.cookie.match(`${dataset.cookie}=(\\w+)`)?.[1] ?? content;
+const csrfCookie = document.querySelector("meta[name=csrf-cookie]");
+const tokenInCookie = () => document.cookie.match(`${csrfCookie.content}=(\\w+)`)?.[1];
+// A proxy may hide the cookie from scripts.
+let fetchedToken;
+async function fetchToken() {
+  if (!tokenInCookie()) fetchedToken = await (await fetch(csrfCookie.dataset.fallback)).text();
 }
+fetchToken();
+addEventListener("focus", fetchToken); // Signing in from another tab changes it.
 
 on("htmx:configRequest", ({ detail: { elt, verb, headers } }) => {
   if (verb !== "post") return;
-  headers["X-CSRFToken"] = csrfToken();
+  headers["X-CSRFToken"] = tokenInCookie() ?? fetchedToken;
   // Kept until an answer comes, so that sending the same again after a lost reply appends once.
   const content = `${pageSeenBy(elt)} ${elt.getAttribute("hx-post")}?${elt.matches("form") ? new URLSearchParams(new FormData(elt)) : ""}`;
   if (requestIds.get(elt)?.content !== content) requestIds.set(elt, { content, id: randomId() });

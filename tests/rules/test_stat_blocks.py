@@ -303,7 +303,7 @@ def test_months_and_multiplied_dice_are_converted_with_a_note(printed, played):
         ("", "No affliction"),
         ("The play reaches Stage 2 tonight.\nMild | Stage 1\nGrave | Stage 2", "No affliction"),
         (json.dumps(TOOLS)[:-9], "cut short"),
-        ('{"a":' * 30_000, "nested too deeply"),
+        ('{"a":' * 30_000 + "0" + "}" * 30_000, "nested too deeply"),
         ("x" * 200_001, "200,000 characters"),
         (f"{RUNNING}\n" * 501, "500 stat blocks"),
         ("".join(f"Stage {number} prone; " for number in range(1, 52)), "50 stages"),

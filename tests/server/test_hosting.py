@@ -127,7 +127,7 @@ def test_two_servers_on_one_computer_do_not_sign_each_other_out(server, own_serv
     browser = server.visit(server.account_link("Bea"), name="Bea", password=PASSWORD)
     browser.base_url = own_server.url
     link = own_server.account_link("Bea")
-    token = re.search(r'csrf-token" content="(\w+)', browser.get(link).text)[1]
+    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', browser.get(link).text)[1]
     browser.post(link, data={"name": "Bea", "password": PASSWORD, "csrfmiddlewaretoken": token})
     assert [browser.get(f"{one.url}/").status_code for one in (server, own_server)] == [200, 200]
 

@@ -25,7 +25,7 @@ NOBODY = set()  # Without the key of a link.
 LIVE = {"table": GMS, "character": GMS, "history": GMS, "town": GMS, "sheet": PLAYING, "display": GMS | {"display"}}
 PAGES = {
     **{f"GET {name}": roles for name, roles in LIVE.items()},
-    **dict.fromkeys(["GET login", "POST login", "POST logout", "GET health"], ANYONE),
+    **dict.fromkeys(["GET login", "POST login", "POST logout", "GET health", "GET csrf-token"], ANYONE),
     **dict.fromkeys(["GET welcome", "POST welcome", "GET join", "POST join"], NOBODY),
     **dict.fromkeys(["POST create", "POST demo", "POST import", "GET tokens", "POST tokens"], ACCOUNTS),
     **dict.fromkeys(["POST rename", "POST archive", "POST delete"], OWNER),
