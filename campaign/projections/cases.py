@@ -113,7 +113,7 @@ def why(game: Game, infection: InfectionId) -> list[Link]:
 
 
 def _find(game: Game, wanted: InfectionId) -> Infection | None:
-    for outcome in game.journal.courses.get(wanted.character, ()):
+    for outcome in game.journal.course(wanted.character):
         if outcome.after and outcome.after.id_in(wanted.character) == wanted:
             return outcome.after
     return None

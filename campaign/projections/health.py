@@ -95,7 +95,7 @@ def modifiers(game: Game, sheet: Sheet) -> list[Modifier]:
 def damage(game: Game, sheet: Sheet, infection: Infection) -> Damage | None:
     """What its present stage dealt as it began."""
     if sheet.stopped is None and game.system.deals_damage(infection):
-        for outcome in game.journal.courses.get(sheet.id, ()):
+        for outcome in game.journal.course(sheet.id):
             if outcome.kind == "hurt" and outcome.disease == infection.disease.id:
                 return Damage(
                     outcome.at,
@@ -117,7 +117,7 @@ def immunities(game: Game, sheet: Sheet, *, to_players: bool) -> list[str]:
 
 def course(game: Game, who: str, *, to_players: bool) -> list[Outcome]:
     """The latest outcomes that are worth a sentence, newest first."""
-    outcomes = game.journal.courses.get(who, ())
+    outcomes = game.journal.course(who)
     told = (one for one in outcomes if (one.visible if to_players else one.kind not in _UNEVENTFUL))
     return sorted(islice(told, COURSE_SHOWN), key=lambda one: -one.at)
 

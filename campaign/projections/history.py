@@ -1,7 +1,7 @@
 """The audit: events with who, when, status and consequence, for the GM."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -167,7 +167,7 @@ def _found_line(game: Game, seq: int, wanted: Filter) -> Line:
 
 
 def _outcomes_of(game: Game, action: range) -> Iterable[Outcome]:
-    return chain.from_iterable(game.journal.outcomes.within(action).values())
+    return game.journal.outcomes_within(action)
 
 
 def _about_topic(outcomes: Iterable[Outcome], wanted: Filter) -> list[Outcome]:

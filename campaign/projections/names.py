@@ -87,7 +87,7 @@ class Names:
     def _version_in(self, scene: Scene, disease: str) -> events.Disease | None:
         """An event about someone's infection speaks of the version that they caught."""
         if isinstance(scene.event, events.Personal):
-            for outcome in self._game.journal.courses.get(scene.event.character, ()):
+            for outcome in self._game.journal.course(scene.event.character):
                 if outcome.scene.order <= scene.order and outcome.disease == disease and outcome.infection:
                     return outcome.infection.disease
         return scene.library.get(disease)

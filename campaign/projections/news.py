@@ -1,7 +1,6 @@
 """Who has died, fallen ill and recovered over some time. It holds only what has shown."""
 
 from collections.abc import Iterable
-from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
@@ -58,7 +57,7 @@ def unpublished(game: Game, first: int = 1) -> Report | None:
     """Since the last news or the event `first`, whichever is later. It leaves out those who are in no group."""
     first = max(first, game.state.latest.get("news", 1))
     scene = game.scene_at(first)
-    caused = chain.from_iterable(game.journal.outcomes.within(range(first, game.head + 1)).values())
+    caused = game.journal.outcomes_within(range(first, game.head + 1))
     # After a repair, new rolls decide old days.
     fates = _fates(game, (one for one in caused if scene is None or one.scene.order >= scene.order))
     profiles = game.state.profiles

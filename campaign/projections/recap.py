@@ -49,7 +49,7 @@ def evenings(game: Game, now: datetime, party: str) -> list[Evening]:
         elif isinstance(event, events.News) or (isinstance(event, events.Note) and event.public):
             found[-1].told.append(Told(scene.start, scene.order, "", event.text))
         evening_of[scene.seq] = found[-1]
-    for who in game.journal.courses:
+    for who in game.journal.steps:
         for outcome in game.course(who):
             # It goes by who was in the party then, whoever has joined or left since.
             is_news = outcome.visible and outcome.kind not in ("hurt", "wore_off")

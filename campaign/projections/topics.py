@@ -34,22 +34,19 @@ class Topic:
         """The events and rolls that changed it, as the story now goes."""
         game = self._game
         found = {check.event for check in game.checks() if self.covers(check.character, check.disease or "")}
-        courses = game.journal.courses
-        for course in [courses.get(self._character, ())] if self._character else courses.values():
-            for outcome in course:
-                if self._disease in ("", outcome.disease):
-                    found.add(outcome.scene.seq)
-                    found.add(outcome.cause)
+        for outcome in game.journal.course(self._character) if self._character else game.journal.everything():
+            if self._disease in ("", outcome.disease):
+                found.add(outcome.scene.seq)
+                found.add(outcome.cause)
         if self._character and self._disease:
             found.update(self._passed_on())
         return found | set(filter(None, map(game.plan_behind, found)))
 
     def _passed_on(self) -> Iterable[int]:
-        for course in self._game.journal.courses.values():
-            for outcome in course:
-                source = outcome.infection.caught_from if outcome.infection else None
-                if source and outcome.infection and self.covers(source.character, source.disease):
-                    yield outcome.infection.origin
+        for outcome in self._game.journal.everything():
+            source = outcome.infection.caught_from if outcome.infection else None
+            if source and outcome.infection and self.covers(source.character, source.disease):
+                yield outcome.infection.origin
 
     def _is_about_it_now(self, seq: int) -> bool:
         if seq in self._in_story or self._is_named_in(self._game.story.event(seq)):

@@ -204,7 +204,7 @@ def _last_roll(page: Page, game: Game, history: list[Item]) -> LastRoll | None:
 
 def _has_come_back(game: Game, who: str) -> bool:
     """From the dead, since when the roll that killed them is no longer news."""
-    latest = next((one for one in game.journal.courses.get(who, ()) if one.visible and one.kind != "eased"), None)
+    latest = next((one for one in game.journal.course(who) if one.visible and one.kind != "eased"), None)
     return latest is not None and latest.kind == "revived"
 
 

@@ -27,6 +27,8 @@ Status = Literal["applied", "waiting", "unused", "undone"]
 # Events between checkpoints. A checkpoint copies the roster, so a large one spaces them further.
 CHECKPOINT_GAP = 96
 GAP_PER_CHARACTER = 4
+# Far back they are sparse, since a repair there must replay all that follows anyway.
+WIDEST_GAP = 4096
 
 
 class Game(Struct, frozen=True, eq=False):
@@ -70,14 +72,16 @@ class Game(Struct, frozen=True, eq=False):
     def _replayed(self, story: Story, checkpoints: list[Checkpoint], start: Checkpoint) -> "Game":
         replay = Replay(self.system, story, start)
         replay.dispatcher.catch_up()
+        due = _next_checkpoint(checkpoints[-1], story.head)
         for place in story.places(after=start.position):
-            if _time_for_checkpoint(replay, place - 1 - checkpoints[-1].position):
+            if place > due:
                 checkpoints.append(replay.checkpoint(place - 1))
                 replay = Replay(self.system, story, checkpoints[-1])
+                due = _next_checkpoint(checkpoints[-1], story.head)
             for seq in story.standing_at(place):
                 replay.play(seq)
         tip = replay.checkpoint(story.head)
-        if _time_for_checkpoint(replay, story.head - checkpoints[-1].position):
+        if story.head >= due:
             checkpoints.append(tip)
         return Game(self.system, story, tuple(checkpoints), tip)
 
@@ -278,11 +282,11 @@ class Game(Struct, frozen=True, eq=False):
 
     def outcomes(self, seq: int) -> list[Outcome]:
         """What an event or roll did that is worth a sentence."""
-        return sorted(self.journal.outcomes.get(seq) or (), key=lambda outcome: (outcome.at, outcome.character))
+        return sorted(self.journal.outcomes_of(seq), key=lambda outcome: (outcome.at, outcome.character))
 
     def course(self, who: str) -> list[Outcome]:
         """All that has happened to a character, in story order."""
-        return list(self.journal.courses.get(who, ()))[::-1]
+        return list(self.journal.course(who))[::-1]
 
     def status(self, seq: int) -> Status:
         if seq in self.story.undone:
@@ -357,5 +361,6 @@ def _is_out_of_date(state: State, story: Story) -> bool:
     return any(story.roll_for(check.name, check.event) for check in checks)
 
 
-def _time_for_checkpoint(replay: Replay, since_last: int) -> bool:
-    return since_last >= CHECKPOINT_GAP and since_last >= GAP_PER_CHARACTER * len(replay.profiles)
+def _next_checkpoint(last: Checkpoint, head: int) -> int:
+    far_back = min((head - last.position) // 8, WIDEST_GAP)
+    return last.position + max(CHECKPOINT_GAP, GAP_PER_CHARACTER * len(last.state.profiles), far_back)

@@ -89,15 +89,15 @@ def _sheets_that_differ(before: Game, after: Game) -> Iterator[Touch]:
 
 
 def _outcomes_that_differ(before: Game, after: Game) -> Iterator[Touch]:
-    old = before.journal.outcomes
-    new = after.journal.outcomes
-    for seq in new.unshared(old):
-        if old.get(seq) is not new.get(seq):
-            differing = _gists(old.get(seq) or ()).items() ^ _gists(new.get(seq) or ()).items()
+    old = before.journal
+    new = after.journal
+    for seq in new.caused.unshared(old.caused):
+        if old.caused.get(seq) is not new.caused.get(seq):
+            differing = _gists(old.outcomes_of(seq)).items() ^ _gists(new.outcomes_of(seq)).items()
             yield from (touch for touch, _gist in differing)
 
 
-def _gists(outcomes: tuple[Outcome, ...]) -> dict[Touch, str]:
+def _gists(outcomes: list[Outcome]) -> dict[Touch, str]:
     """What happened to whom, less what a repair changes without anyone noticing, such as the order of scenes."""
     gists: dict[Touch, str] = {}
     for outcome in outcomes:
@@ -112,8 +112,8 @@ def _touched_by(game: Game, seqs: set[int]) -> dict[int, set[Touch]]:
     if not orders:
         return found
     earliest = min(orders)
-    for course in game.journal.courses.values():
-        for outcome in course:
+    for who in game.journal.steps:
+        for outcome in game.journal.course(who):
             if outcome.scene.order < earliest:
                 break
             if outcome.scene.seq in seqs:

@@ -1,5 +1,6 @@
 """What a step did to a character, as typed facts. Replay records them once, and every page reads those."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -70,6 +71,25 @@ class Outcome(Struct, frozen=True, gc=False):
         return self.kind in ("fell_ill", "worsened", "died") and self.visible
 
 
+class Move(Struct, frozen=True, gc=False):
+    """A step that replay has played, from which its outcomes follow."""
+
+    system: System
+    scene: Scene
+    cause: int
+    step: int
+    start: Progress
+    end: Progress
+    hurts: Sequence[Hurt] = ()
+
+
+def of_move(move: Move) -> tuple[Outcome, ...]:
+    found = [] if move.end.unused else of_step(move.system, move.scene, move.cause, move.step, move.start, move.end)
+    if move.hurts:
+        found.append(_of_damage(move.scene, move.cause, move.step, move.end, move.hurts))
+    return tuple(found)
+
+
 def of_step(system: System, scene: Scene, cause: int, step: int, start: Progress, end: Progress) -> list[Outcome]:
     before = start.sheet
     after = end.sheet
@@ -102,7 +122,7 @@ def of_step(system: System, scene: Scene, cause: int, step: int, start: Progress
     return found or _without_change_of_infection(system, scene, cause, step, start, end)
 
 
-def of_damage(scene: Scene, cause: int, step: int, end: Progress, hurts: list[Hurt]) -> Outcome:
+def _of_damage(scene: Scene, cause: int, step: int, end: Progress, hurts: Sequence[Hurt]) -> Outcome:
     """All that one step dealt, which comes from one infection."""
     infection = hurts[0].infection
     harms = tuple(hurt.harm for hurt in hurts)

@@ -50,7 +50,9 @@ class Replay:
         self.latest = state.latest
         # Scenes keep these two, so they are replaced and never changed.
         self.library = state.library
+        self.everyone = state.everyone
         self.profiles = state.profiles
+        self._own_profiles: dict[str, Profile] | None = None
 
     def checkpoint(self, position: int) -> Checkpoint:
         state = State(
@@ -65,6 +67,7 @@ class Replay:
             latest=self.latest,
             library=self.library,
             profiles=self.profiles,
+            everyone=self.everyone,
             sheets=self.dispatcher.sheets,
             stirring=self.dispatcher.stirring,
             queues=self.dispatcher.queues,
@@ -79,7 +82,7 @@ class Replay:
         self.scenes += 1
         already = self.journey.rested if self.journey and self._is_planned(seq) else 0
         scene = set_scene(
-            seq, self.scenes, event, self.clock, self.revision, self.settings, self.library, self.profiles, already
+            seq, self.scenes, event, self.clock, self.revision, self.settings, self.library, self.everyone, already
         )
         self.journal.meanings.put(seq, scene)
         if not self._apply(scene):
@@ -148,7 +151,7 @@ class Replay:
         if (end := min(end, whole.end)) > self.clock:
             already = whole.already + self.clock - whole.start
             part = replace(
-                scene, end=end, cast=self.profiles, resting=whole.resting, strenuous=whole.strenuous, already=already
+                scene, end=end, cast=self.everyone, resting=whole.resting, strenuous=whole.strenuous, already=already
             )
             self.journal.meanings.put(scene.seq, part)
             self._move_clock(part)
@@ -184,7 +187,7 @@ class Replay:
     def _add_character(self, event: events.Character) -> bool:
         if event.id in self.profiles:
             return False
-        self.profiles = {**self.profiles, event.id: Profile(event.name, event.group, event.auto_roll, event.notes)}
+        self._write_profile(event.id, Profile(event.name, event.group, event.auto_roll, event.notes))
         sheet = steps.write_traits(self.system.sheet_class(id=event.id), event)
         self.dispatcher.put(self.system.edited(sheet, self.clock))
         return True
@@ -196,11 +199,17 @@ class Replay:
         given = event.given()
         at_once = {name: value for name, value in given.items() if name in steps.PROFILE_FIELDS}
         if at_once:
-            self.profiles = {**self.profiles, who: replace(self.profiles[who], **at_once)}
+            self._write_profile(who, replace(self.profiles[who], **at_once))
         if len(at_once) < len(given):
             return self._deliver(scene)
         self._reach_nobody(scene)
         return True
+
+    def _write_profile(self, who: str, profile: Profile) -> None:
+        if self._own_profiles is None:
+            self.profiles = self._own_profiles = dict(self.profiles)
+        self._own_profiles[who] = profile
+        self.everyone = self.everyone.insert(who, profile)
 
     def _control_plan(self, scene: Scene, event: events.PlanControl) -> bool:
         if isinstance(event, events.Plan):

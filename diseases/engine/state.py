@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from msgspec import Struct
-from rpds import Queue
+from rpds import HashTrieMap, Queue
 
 from diseases.engine.journey import Journey
 from diseases.engine.town import Passing, Town
@@ -35,6 +35,8 @@ class State(Struct, frozen=True, kw_only=True):
     latest: Mapping[str, int] = {}  # By type: the seq of the last news, public note, and exposure by the GM.
     library: Mapping[str, Disease] = {}
     profiles: Mapping[str, Profile] = {}
+    # The same in no order, for scenes to keep. A change to it copies little.
+    everyone: "HashTrieMap[str, Profile]" = HashTrieMap()
     sheets: Mapping[str, Sheet] = {}
     stirring: Collection[str] = frozenset()  # Those whose sheet `is_stirring`.
     # Only characters who wait have a queue. Its first scene is the one that they are held at.

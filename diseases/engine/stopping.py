@@ -21,7 +21,7 @@ def alarms(game: Game, players: Iterable[str], since: int) -> list[Outcome]:
     """Who among the players' characters has visibly fallen ill, worsened or died, from one scene on."""
     found = []
     for who in players:
-        for outcome in game.journal.courses.get(who, ()):
+        for outcome in game.journal.course(who):
             if outcome.scene.order < since:
                 break
             if outcome.alarming:

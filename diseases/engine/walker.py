@@ -5,8 +5,9 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from diseases.engine import outcomes
-from diseases.engine.journal import Journal
+from diseases.engine.journal import Journal, Step
 from diseases.engine.log import between
+from diseases.engine.outcomes import Move
 from diseases.engine.state import Stop
 from diseases.engine.story import Story
 from diseases.events import Reveal
@@ -67,7 +68,9 @@ class Walker:
                 return Stop(missing.check, progress, self._used, self._seen_rolls)
             except Revealed as reveal:
                 named = replace(progress, sheet=reveal.sheet)
-                journal.record(outcomes.of_step(system, scene, reveal.seq, journal.next_step(who), progress, named))
+                journal.record(
+                    who, reveal.seq, Step(Move(system, scene, reveal.seq, journal.next_step(who), progress, named))
+                )
                 progress = named
                 self._used_before = (*self._used_before, *self._used)
                 continue
@@ -80,15 +83,14 @@ class Walker:
                 journal.seen_rolls[who] = journal.seen_rolls.get(who, 0) + self._seen_rolls
             if after.unused:
                 journal.mark_unused(scene)
-            else:
-                journal.record(outcomes.of_step(system, scene, self._cause, journal.next_step(who), progress, after))
-            if hurts:
-                journal.record([outcomes.of_damage(scene, self._cause, journal.next_step(who), after, hurts)])
+            move = Move(system, scene, self._cause, journal.next_step(who), progress, after, hurts or ())
+            journal.record(who, self._cause, Step(move))
             progress = after
 
     def note_lapses(self, scene: Scene, sheet: Sheet) -> None:
         """For a character who has got to the end of a scene."""
-        self.journal.record(outcomes.lapses(scene, self.journal.next_step(sheet.id), sheet))
+        if lapses := outcomes.lapses(scene, self.journal.next_step(sheet.id), sheet):
+            self.journal.record(sheet.id, scene.seq, Step(tuple(lapses)))
 
     def _answer(self, check: Check) -> Verdict:
         name = check.name

@@ -119,8 +119,8 @@ def later(moment: int | None, seconds: int) -> int | None:
     return None if moment is None else moment + seconds
 
 
-def earliest(*moments: int | None) -> int | None:
-    return min((moment for moment in moments if moment is not None), default=None)
+def earlier(one: int | None, other: int | None) -> int | None:
+    return other if one is None or (other is not None and other < one) else one
 
 
 def exposure_dc(turn: Turn[SheetT, SettingsT]) -> int | None:

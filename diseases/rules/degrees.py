@@ -1,6 +1,7 @@
 """The four degrees of success of a d20 check."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import TypeVar
 
 from diseases.rules.checks import Verdict
@@ -23,6 +24,7 @@ class Degree(IntEnum):
 _DEGREES = tuple(Degree)
 
 
+@lru_cache(8192)
 def degree(total: float, face: int, dc: int, critical_margin: int = CRITICAL_MARGIN) -> Degree:
     """A natural 20 moves it one up, and a natural 1 one down."""
     over = total - dc

@@ -154,10 +154,15 @@ class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False
         replacement = () if new is None else (new,)
         if len(infections) == 1:
             return replace(self, infections=replacement)
-        index = 0
-        while infections[index] is not old:
-            index += 1
+        index = self.place_of(old)
         return replace(self, infections=infections[:index] + replacement + infections[index + 1 :])
+
+    def place_of(self, infection: Infection) -> int:
+        """By identity, since two doses can be equal."""
+        index = 0
+        while self.infections[index] is not infection:
+            index += 1
+        return index
 
     def catch(self, infection: Infection) -> Self:
         return replace(self, infections=(*self.infections, infection))
@@ -208,11 +213,11 @@ def soonest(infections: Sequence[_TimedT]) -> _TimedT:
 
 def next_to_act(infections: Sequence[_TimedT], scene: Scene[SettingsT]) -> _TimedT:
     """The `soonest`, with a tie going the way that players can be shown."""
-    return soonest(in_order_of_checks(infections, scene) if len(infections) > 1 else infections)
+    return soonest(in_order_of_checks(infections, scene))
 
 
 def in_order_of_checks(infections: Sequence[_SeenT], scene: Scene[SettingsT]) -> Sequence[_SeenT]:
     """As they came to light, the unseen last, since the order of catching is a secret."""
-    if not scene.keeps_secrets:
+    if len(infections) < 2 or not scene.keeps_secrets:
         return infections
     return sorted(infections, key=lambda infection: infection.seen or inf)

@@ -1,15 +1,15 @@
 """Fifth edition: a save against exposure, then a repeated one, which can bring exhaustion or drain hit points."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
 from diseases import events
 from diseases.rules import afflictions, ladders, nights, turn
-from diseases.rules.afflictions import MOST_CONDITIONS, AfflictionSystem, Footing, earliest, exposure_dc, later
+from diseases.rules.afflictions import MOST_CONDITIONS, AfflictionSystem, Footing, earlier, exposure_dc, later
 from diseases.rules.check_kinds import DIAGNOSIS, EXPOSURE, PROGRESSION, CheckKind
 from diseases.rules.checks import Verdict
 from diseases.rules.facts import Chip, Facts, Track
@@ -230,7 +230,10 @@ class Sheet(afflictions.Sheet[Infection], frozen=True, kw_only=True):
 
     @property
     def total_exhaustion(self) -> int:
-        return min(DEADLY_EXHAUSTION, self.exhaustion + sum(one.exhaustion for one in self.infections))
+        total = self.exhaustion
+        for infection in self.infections:
+            total += infection.exhaustion
+        return min(DEADLY_EXHAUSTION, total)
 
     @property
     def drained(self) -> int:
@@ -291,18 +294,6 @@ class InfectionFacts(Facts, frozen=True):
     advantage_until: int | None
 
 
-class Due(Struct, frozen=True, gc=False):
-    """What an infection has coming, any of which may be nothing."""
-
-    end: int | None
-    recuperation: int | None
-    repeat: int | None  # Or its onset.
-
-    @property
-    def first(self) -> int | None:
-        return earliest(self.end, self.recuperation, self.repeat)
-
-
 Turn = turn.Turn[Sheet, Dnd5eSettings]
 
 SUCCESS = Verdict(True, "success", "good")
@@ -324,9 +315,13 @@ def _judge_relief(total: float, _faces: int, _target: None) -> Verdict[int]:
 
 
 def _footing(roller: Sheet, score: str, settings: Dnd5eSettings, suffers_from: int) -> Footing:
-    level = roller.total_exhaustion
-    own = Term(score.capitalize(), roller.score(score))
-    if settings.edition == 2024:
+    return _exhausted(score, roller.score(score), roller.total_exhaustion, settings.edition, suffers_from)
+
+
+@lru_cache(1024, typed=True)
+def _exhausted(score: str, points: float, level: int, edition: int, suffers_from: int) -> Footing:
+    own = Term(score.capitalize(), points)
+    if edition == 2024:
         return Footing((own, Term("exhaustion", -2 * level)))
     return Footing((own,), ("disadvantage",) if level >= suffers_from else ())
 
@@ -340,15 +335,22 @@ def _save(sheet: Sheet, kind: CheckKind, about: Infection, dc: int, turn: Turn, 
     return turn.ask(sheet, kind, about, D20, footing.terms, _judge_save, dc, dc=dc, edges=edges, occasion=occasion)
 
 
-def _due(sheet: Sheet, infection: Infection, scene: Scene[Dnd5eSettings]) -> Due:
+def _due(sheet: Sheet, infection: Infection, scene: Scene[Dnd5eSettings]) -> int | None:
+    """Its onset, or else the first of its end, its recuperation and its repeat."""
+    due = infection.timer
     if not infection.stage:
-        return Due(None, None, infection.timer)
-    disease = infection.disease
-    recuperates = disease.has_saves and sheet.id in scene.resting
-    repeat = infection.timer
-    if disease.every == LONG_REST:
-        repeat = nights.next_night(sheet.id, scene, max(infection.repeated_at, scene.start))
-    return Due(infection.ends, infection.resting_since + RECUPERATION_TAKES if recuperates else None, repeat)
+        return due
+    if sheet.id in scene.resting:
+        if infection.disease.every == LONG_REST:
+            due = nights.next_night(sheet.id, scene, max(infection.repeated_at, scene.start))
+        if infection.disease.has_saves:
+            due = earlier(due, infection.resting_since + RECUPERATION_TAKES)
+    return due if infection.ends is None else earlier(due, infection.ends)
+
+
+def _recuperates(sheet: Sheet, infection: Infection, turn: Turn) -> bool:
+    is_time = infection.resting_since + RECUPERATION_TAKES == turn.now
+    return is_time and infection.disease.has_saves and sheet.id in turn.scene.resting
 
 
 def _wound_up(sheet: Sheet, infection: Infection, turn: Turn) -> Infection:
@@ -432,21 +434,24 @@ class Dnd5e(AfflictionSystem[Sheet, Infection, Dnd5eDisease, Dnd5eSettings]):
     # Its course
 
     def due(self, sheet: Sheet, scene: Scene[Dnd5eSettings], now: int) -> int | None:
-        night = nights.next_night(sheet.id, scene, now) if sheet.exhaustion else None
-        return earliest(night, *(_due(sheet, one, scene).first for one in sheet.infections))
+        first = nights.next_night(sheet.id, scene, now) if sheet.exhaustion else None
+        for infection in sheet.infections:
+            first = earlier(first, _due(sheet, infection, scene))
+        return first
 
     def sleep(self, sheet: Sheet, now: int) -> Sheet:
         return replace(sheet, exhaustion=max(0, sheet.exhaustion - 1))
 
     def advance(self, sheet: Sheet, turn: Turn) -> Sheet:
-        in_order = in_order_of_checks(sheet.infections, turn.scene)
-        infection = next(one for one in in_order if _due(sheet, one, turn.scene).first == turn.now)
-        due = _due(sheet, infection, turn.scene)
-        if due.end == turn.now:
+        due = [one for one in sheet.infections if _due(sheet, one, turn.scene) == turn.now]
+        infection = in_order_of_checks(due, turn.scene)[0]
+        if not infection.stage:
+            return self.set_stage(sheet, infection, 1, turn)
+        if infection.ends == turn.now:
             return turn.recover(sheet, infection)
-        if due.recuperation == turn.now:
+        if _recuperates(sheet, infection, turn):
             return _recuperate(sheet, infection, turn)
-        return self._repeat(sheet, infection, turn) if infection.stage else self.set_stage(sheet, infection, 1, turn)
+        return self._repeat(sheet, infection, turn)
 
     def _repeat(self, sheet: Sheet, old: Infection, turn: Turn) -> Sheet:
         disease = old.disease

@@ -1,6 +1,7 @@
 """Pestilence: one pool of points drives all of a character's diseases, and moves at each extended rest."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated, ClassVar, Literal
 
@@ -127,6 +128,7 @@ def _judge_exposure(total: float, face: int, dc: int) -> Verdict[bool]:
     return AVOIDS if total >= dc or face == 20 else CATCHES
 
 
+@lru_cache(4096)
 def _judge_progression(total: float, _face: int, dc: int) -> Verdict[int]:
     if total < dc:
         return WORSENS
@@ -134,6 +136,7 @@ def _judge_progression(total: float, _face: int, dc: int) -> Verdict[int]:
     return Verdict(-points, f"success, −{points} Pestilence", "good")
 
 
+@lru_cache(1024)
 def _judge_points(total: float, _faces: int, gained: bool) -> Verdict[int]:
     points = max(0, int(total))
     if gained:

@@ -1,7 +1,7 @@
 """Pathfinder 2e: diseases, poisons and curses, each a ladder of timed stages with conditions and damage."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, Self
 
@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field
 from diseases import events
 from diseases.events.setup import REROLLS
 from diseases.rules import afflictions, ladders, nights, turn
-from diseases.rules.afflictions import MOST_CONDITIONS, AfflictionSystem, Footing, earliest, exposure_dc
+from diseases.rules.afflictions import MOST_CONDITIONS, AfflictionSystem, Footing, earlier, exposure_dc
 from diseases.rules.check_kinds import DAMAGE, DIAGNOSIS, EXPOSURE, PROGRESSION, TREATMENT, CheckKind
 from diseases.rules.checks import Verdict
 from diseases.rules.degrees import Degree, degree, moved
@@ -89,13 +89,20 @@ def _damage(text: str) -> Damage:
     return Damage(dice.parse_amount(found[1]), found[2].strip())
 
 
-def _worst(conditions: Iterable[str]) -> dict[str, int]:
+@lru_cache(4096)
+def _worst(conditions: tuple[str, ...]) -> Mapping[str, int]:
     """The highest value of each, in the order of their names."""
     return {one.name: one.value for one in sorted(map(_condition, conditions))}
 
 
-def _spelt(values: dict[str, int]) -> tuple[str, ...]:
+def _spelt(values: Mapping[str, int]) -> tuple[str, ...]:
     return tuple(str(Condition(name, value)) for name, value in values.items() if value > 0)
+
+
+@lru_cache(4096)
+def _left_by(conditions: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of them that linger."""
+    return _spelt({name: _worst(conditions).get(name, 0) for name in LINGERING})
 
 
 def _lingering(conditions: tuple[str, ...]) -> tuple[str, ...]:
@@ -232,7 +239,7 @@ class Infection(afflictions.Infection, frozen=True, kw_only=True):
 
     @property
     def due(self) -> int | None:
-        return earliest(self.timer, self.ends)
+        return self.timer if self.ends is None else earlier(self.timer, self.ends)
 
 
 class Sheet(afflictions.Sheet[Infection], frozen=True, kw_only=True):
@@ -247,15 +254,22 @@ class Sheet(afflictions.Sheet[Infection], frozen=True, kw_only=True):
         infections = tuple(replace(one, periods=0, saves=0, damage_rolls=0) for one in self.infections)
         return replace(super().gist(now), infections=infections)
 
-    def conditions(self) -> dict[str, int]:
-        given = (condition for one in self.infections if one.present for condition in one.present.conditions)
-        return _worst((*given, *self.lingering))
+    def given(self) -> tuple[str, ...]:
+        """Their conditions from every source, some of which may be outdone by others."""
+        given = self.lingering
+        for infection in self.infections:
+            if infection.stage:
+                given += infection.disease.stages[infection.stage - 1].conditions
+        return given
+
+    def conditions(self) -> Mapping[str, int]:
+        return _worst(self.given())
 
     def settled(self, now: int) -> Self:
         """With what their stages give lingering, and dead if that is doom."""
-        conditions = self.conditions()
-        sheet = replace(self, lingering=_spelt({name: conditions.get(name, 0) for name in LINGERING}))
-        return sheet.die(now) if conditions.get("doomed", 0) >= DOOM else sheet
+        given = self.given()
+        sheet = replace(self, lingering=_left_by(given))
+        return sheet.die(now) if _worst(given).get("doomed", 0) >= DOOM else sheet
 
 
 class SheetFacts(Facts, frozen=True):
@@ -293,6 +307,7 @@ class Reach(Struct, frozen=True, gc=False):
     ranks_above: int  # How far the affliction's rank is above that of the attempt.
 
 
+@lru_cache(8192)
 def _judge_save(total: float, face: int, target: Target) -> Verdict[Degree]:
     rolled = degree(total, face, target.dc)
     final = moved(rolled, target.outlevels or (target.is_mastered and rolled is Degree.SUCCESS))
@@ -315,20 +330,26 @@ def _judge_counteract(total: float, face: int, reach: Reach) -> Verdict[bool]:
     return replace(result.verdict(False, ", but the rank is too low" if result >= Degree.SUCCESS else ""), tone="bad")
 
 
+@lru_cache(1024)
 def _judge_damage(total: float, _faces: int, type_: str) -> Verdict[Harm]:
     harm = Harm(max(0, int(total)), type_)
     return Verdict(harm, str(harm), "bad")
 
 
 def _terms(roller: Sheet, score: str) -> Terms:
-    """A score, and the worst status penalty to it from their conditions."""
+    return _hindered(score, roller.score(score), roller.given())
+
+
+@lru_cache(4096, typed=True)
+def _hindered(score: str, points: float, conditions: tuple[str, ...]) -> Terms:
+    """A score, and the worst status penalty to it from these conditions."""
     hindrances = ("sickened", "frightened", *HINDRANCES[score])
     penalties = (
         Term(name, -(UNCONSCIOUS_PENALTY if name == "unconscious" else value), "status")
-        for name, value in roller.conditions().items()
+        for name, value in _worst(conditions).items()
         if name in hindrances
     )
-    return (Term(score.capitalize(), roller.score(score)), *stacked(penalties))
+    return (Term(score.capitalize(), points), *stacked(penalties))
 
 
 def _save(sheet: Sheet, kind: CheckKind, infection: Infection, turn: Turn, occasion: str | None = None) -> Degree:
@@ -348,8 +369,9 @@ def _stages_from(sheet: Sheet, dose: Infection, turn: Turn) -> int:
 
 def _take_damage(sheet: Sheet, infection: Infection, stage: Pf2eStage, turn: Turn) -> Infection:
     for damage in map(_damage, stage.damage):
-        harm = Harm(int(damage.amount.constant), damage.type)
-        if damage.amount.sizes:
+        if not damage.amount.sizes:
+            harm = Harm(int(damage.amount.constant), damage.type)
+        else:
             occasion = f"{infection.origin}.{infection.damage_rolls}"
             harm = turn.ask(sheet, DAMAGE, infection, damage.amount, (), _judge_damage, damage.type, occasion=occasion)
             infection = replace(infection, damage_rolls=infection.damage_rolls + 1)
@@ -425,15 +447,17 @@ class Pf2e(AfflictionSystem[Sheet, Infection, Pf2eAffliction, Pf2eSettings]):
     # Its course
 
     def due(self, sheet: Sheet, scene: Scene[Pf2eSettings], now: int) -> int | None:
-        night = nights.next_night(sheet.id, scene, now) if sheet.lingering else None
-        return earliest(night, *(one.due for one in sheet.infections))
+        first = nights.next_night(sheet.id, scene, now) if sheet.lingering else None
+        for infection in sheet.infections:
+            first = earlier(first, infection.due)
+        return first
 
     def sleep(self, sheet: Sheet, now: int) -> Sheet:
         lowered = {name: value - 1 for name, value in _worst(sheet.lingering).items()}
         return replace(sheet, lingering=_spelt(lowered)).settled(now)
 
     def advance(self, sheet: Sheet, turn: Turn) -> Sheet:
-        infection = next(one for one in in_order_of_checks(sheet.infections, turn.scene) if one.due == turn.now)
+        infection = in_order_of_checks([one for one in sheet.infections if one.due == turn.now], turn.scene)[0]
         if infection.ends == turn.now:
             return turn.recover(sheet, infection)
         if not infection.stage:
@@ -453,7 +477,7 @@ class Pf2e(AfflictionSystem[Sheet, Infection, Pf2eAffliction, Pf2eSettings]):
         if number < 1:
             return turn.recover(sheet, old)
         stage = new.disease.stages[number - 1]
-        index = sheet.infections.index(old)
+        index = sheet.place_of(old)
         # It comes to light before its damage is rolled, since the player is told of that.
         sheet = self.noticed(sheet.swap(old, replace(new, stage=number, timer=None))).settled(turn.now)
         if stage.fatal or not sheet.alive:
@@ -510,7 +534,7 @@ class Pf2e(AfflictionSystem[Sheet, Infection, Pf2eAffliction, Pf2eSettings]):
         return sheet.settled(now)
 
     def revive(self, sheet: Sheet, turn: Turn) -> Sheet:
-        lingering = _worst(sheet.lingering)
+        lingering = dict(_worst(sheet.lingering))
         lingering["doomed"] = min(lingering.get("doomed", 0), DOOM - 1)
         return super().revive(replace(sheet, lingering=_spelt(lingering)), turn)
 

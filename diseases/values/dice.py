@@ -50,6 +50,8 @@ class Dice(Struct, frozen=True, gc=False, cache_hash=True):
     def sum_kept(self, faces: tuple[int, ...], edge: Edge | None) -> int:
         if edge is not None:
             return max(faces) if edge == "advantage" else min(faces)
+        if len(self.sizes) == 1 and self.sizes[0] > 0:
+            return faces[0]
         total = 0
         # A face can be left over, when a repair has cancelled the edge that it was rolled for.
         for size, face in zip(self.sizes, faces, strict=False):

@@ -197,7 +197,7 @@ def test_an_outbreak_logs_ordinary_contacts_in_which_the_contagious_meet_a_few_o
     contacts = appended(table, table.post("plan", kind="outbreak", duration="3d", characters=people), events.Contact)
     assert sum("v0" in contact.characters for contact in contacts) == 3
     assert {len(contact.characters) for contact in contacts} == {4}
-    assert len(table.game.journal.courses) > 1
+    assert len(table.game.journal.steps) > 1
 
 
 @pytest.mark.parametrize(
