@@ -21,9 +21,11 @@ from diseases.values.text import MadeId, listed, slug, split_list
 
 PROBLEMS_SHOWN = 30
 SHORTEST_MISSPELT = 5  # A heading with fewer letters resembles too many others.
-_NOTHING = ("none", "-", "–", "—", "n/a", "na", "no", "nil")  # What people put in a cell that they mean to be empty.
+# What people put in a cell that they mean to be empty, less any marks round it.
+_NOTHING = ("", "none", "n/a", "na", "no", "n", "nil", "null", "false", "nothing", "healthy")
+_MARKS = " -–—.#?()[]"
 _TOTALS = ("total", "totals", "grand-total", "sum", "average")
-_YES = ("yes", "y", "true", "1", "x")
+_YES = ("yes", "y", "true", "1", "x", "✓", "✔")
 _NO = ("no", "n", "false", "0")
 
 
@@ -75,6 +77,8 @@ def from_table(game: Game, table: Table, chosen: Sequence[str] = ()) -> Roster:
     spellings = {"": ""} | {group_key(one.group): one.group for one in game.state.profiles.values()}
     problems = []
     for number, row in table.rows.items():
+        if not any(cell for cell, meaning in zip(row, meanings, strict=False) if meaning != LEFT_OUT):
+            continue
         try:
             if not chosen:
                 _check_width(table, row)
@@ -95,6 +99,11 @@ def from_table(game: Game, table: Table, chosen: Sequence[str] = ()) -> Roster:
 
 def _remarks(table: Table, meanings: Sequence[str]) -> list[str]:
     found = [] if table.has_header else ["It seems to have no headings, so its first row is a character too."]
+    found += [
+        f"{table.title(column)} seems to hold ability scores, where the rules need the bonus to the save."
+        for column in range(len(meanings))
+        if table.has_ability_scores(column)
+    ]
     for fate, said in ((KEPT, "kept as notes for the GM"), (LEFT_OUT, "left out")):
         titles = [table.title(column) for column, one in enumerate(meanings) if one == fate and table.cells(column)]
         if titles:
@@ -113,7 +122,7 @@ def _check_meanings(meanings: Sequence[str], known: Mapping[str, Column]) -> Non
 def _check_spelling(table: Table, meanings: Sequence[str], known: Mapping[str, Column]) -> None:
     missing = [heading for heading in known if heading not in meanings]
     for cell, meaning in zip(table.header, meanings, strict=True):
-        if meaning != KEPT or len(cell) < SHORTEST_MISSPELT:
+        if meaning != KEPT or len(cell) < SHORTEST_MISSPELT or roster_tables.heading(cell) in known:
             continue
         if close := difflib.get_close_matches(roster_tables.heading(cell), missing, n=1, cutoff=0.8):
             raise Invalid(f"There is no column “{cell}”. Did you mean “{close[0]}”?")
@@ -155,7 +164,7 @@ def _character(
 def _means_nothing(column: Column, cell: str) -> bool:
     if column.field.kind in ("list", "diseases", "choices") and cell == "0":
         return True
-    return not cell or (column.field.name != "name" and cell.lower() in _NOTHING)
+    return not cell or (column.field.name != "name" and cell.lower().strip(_MARKS) in _NOTHING)
 
 
 def _value(game: Game, column: Column, cell: str) -> object:

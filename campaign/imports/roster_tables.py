@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection
+from statistics import median_high
 
 from msgspec import Struct
 
@@ -17,8 +19,11 @@ MOST_COLUMNS = 200
 KEPT = "+"  # In the GM's notes, under its heading.
 LEFT_OUT = "-"
 
-_ALIASES = {"auto": "auto-roll", "autoroll": "auto-roll", "fort": "fortitude"}
-_NAMES = ("name", "character", "character-name", "npc", "pc", "nom", "nome", "nombre", "naam", "namn", "navn")
+_ALIASES = {"auto": "auto-roll", "autoroll": "auto-roll", "fort": "fortitude", "names": "name", "groups": "group"}
+_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+_LOWEST_ABILITY_SCORE = 8  # Of those that heroes have. Few bonuses to a save are so high.
+_KINDS = ("npc", "pc")  # Headings of a column of names, but also what a column may say of each person.
+_NAMES = ("name", "character", "character-name", "hero", *_KINDS, "nom", "nome", "nombre", "naam", "namn", "navn")
 _END = "end of file"  # A row put after the last, which an unclosed quote would swallow.
 
 
@@ -35,12 +40,20 @@ class Table(Struct, frozen=True):
     def cells(self, column: int) -> list[str]:
         return [row[column] for row in self.rows.values() if column < len(row) and row[column]]
 
+    def has_ability_scores(self, column: int) -> bool:
+        """Such as a Constitution of 17, where the rules want the bonus to its save."""
+        cells = self.cells(column)
+        is_bare = slug(self.title(column)) in _ABILITIES and bool(cells) and _is_numbers(cells)
+        return is_bare and median_high(map(float, cells)) >= _LOWEST_ABILITY_SCORE
+
     def title(self, column: int) -> str:
         return self.header[column] or f"Column {column + 1}"
 
 
 def heading(cell: str) -> str:
     plain = slug(cell) if cell else ""
+    if save := re.fullmatch("(.{3,}?)-(save|saving-throw)", plain):
+        plain = next((ability for ability in _ABILITIES if ability.startswith(save[1])), save[1])
     return _ALIASES.get(plain, plain)
 
 
@@ -57,7 +70,9 @@ def read(text: str, known: Collection[str], *, has_header: bool | None = None) -
         has_header = any(heading(cell) in known for cell in rows[start])
     header = rows[start] if found or has_header else [""] * len(rows[start])
     skipped = start + any(header)
-    body = {number: row for number, row in enumerate(rows[skipped:], skipped + 1) if any(row) and row != header}
+    body = {number: row for number, row in enumerate(rows[skipped:], skipped + 1) if _has_words(row) and row != header}
+    if found:
+        _check_one_table(rows, start, known)
     if len(body) > MOST_CHARACTERS:
         raise Invalid(f"A campaign holds {MOST_CHARACTERS:,} characters at most, and this file has {len(body):,}.")
     width = len(header)
@@ -68,13 +83,25 @@ def read(text: str, known: Collection[str], *, has_header: bool | None = None) -
     return Table(header, body, is_guessed=not found, width=width)
 
 
+def _has_words(row: list[str]) -> bool:
+    """A ruled line, as in Markdown, has none."""
+    return any(cell.strip("-:=") for cell in row)
+
+
+def _check_one_table(rows: list[list[str]], start: int, known: Collection[str]) -> None:
+    for index, row in enumerate(rows):
+        if row != rows[start] and "name" in map(str.lower, row) and sum(heading(cell) in known for cell in row) > 1:
+            first, second = sorted((index + 1, start + 1))
+            raise Invalid(f"Rows {first} and {second} head different tables. Save each as a file of its own.")
+
+
 def proposed(table: Table, known: Collection[str]) -> list[str]:
     """For each column one of the `known` headings, or else KEPT or LEFT_OUT."""
     meanings = [_meaning(table, column, known) for column in range(len(table.header))]
     names = _name_column(table.header)
     if names is None:
         unclaimed = (column for column, meaning in enumerate(meanings) if meaning not in known)
-        names = next((column for column in unclaimed if not _is_numbers(table.cells(column))), None)
+        names = next((column for column in unclaimed if not _is_numbers(table.cells(column)[-2:])), None)
     if names is not None:
         meanings[names] = "name"
     return meanings
@@ -85,7 +112,7 @@ def _meaning(table: Table, column: int, known: Collection[str]) -> str:
     # Row numbers are no ids, since the next sheet starts from 1 again.
     if not said or (said == "id" and _is_numbers(table.cells(column))):
         return LEFT_OUT
-    return said if said in known else KEPT
+    return said if said in known and not table.has_ability_scores(column) else KEPT
 
 
 def _is_numbers(cells: list[str]) -> bool:
@@ -94,7 +121,7 @@ def _is_numbers(cells: list[str]) -> bool:
 
 def _name_column(row: list[str]) -> int | None:
     headings = list(map(heading, row))
-    likely = [*_NAMES, *(one for one in headings if one.endswith("-name") and one != "player-name")]
+    likely = [*_NAMES, *(one for one in headings if one.endswith("-name") and one not in ("player-name", "pet-name"))]
     return next((headings.index(one) for one in likely if one in headings), None)
 
 
@@ -105,7 +132,7 @@ def _with_name_heading(readings: list[list[list[str]]], known: Collection[str]) 
     for rows in readings:
         for index, row in enumerate(rows[:ROWS_SEARCHED]):
             names = _name_column(row)
-            if names is None:
+            if names is None or _says_kinds(rows[:ROWS_SEARCHED], row, names):
                 continue
             # A title such as "The village, by name" gives way to a heading that is plainly one.
             score = (len({"name", *map(heading, row)}.intersection(known)), heading(row[names]) in _NAMES)
@@ -114,10 +141,27 @@ def _with_name_heading(readings: list[list[list[str]]], known: Collection[str]) 
     return best
 
 
+def _says_kinds(rows: list[list[str]], row: list[str], column: int) -> bool:
+    others = (other[column] for other in rows if other != row and column < len(other))
+    return row[column].lower() in _KINDS and any(cell.lower() in _KINDS for cell in others)
+
+
 def _widest(readings: list[list[list[str]]]) -> tuple[list[list[str]], int]:
-    """The reading whose first row has the most cells, and where that row is."""
-    started = [(rows, next(index for index, row in enumerate(rows) if any(row))) for rows in readings]
-    return max(started, key=lambda one: len(one[0][one[1]]))
+    """The reading whose usual row has the most cells, and where its table starts below any title.
+
+    Between equals, that which cuts least: a comma in one name of a list is no separator.
+    """
+    rows = max(readings, key=lambda rows: (_usual_width(rows), -max(map(len, rows))))
+    cells = min(2, _usual_width(rows))
+    return rows, next(index for index, row in enumerate(rows) if _filled(row) >= cells)
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    return median_high([_filled(row) for row in rows[:-1] if any(row)] or [1])
+
+
+def _filled(row: list[str]) -> int:
+    return len(row) - row.count("")
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:

@@ -23,8 +23,9 @@ ENCODINGS = {
 }
 
 
-def is_unicode(data: bytes) -> bool:
-    return _guessed(data)[1].startswith("utf")
+def encoding(data: bytes, chosen: str | None) -> str:
+    """Empty for Unicode, which leaves nothing to choose."""
+    return "" if _guessed(data)[1].startswith("utf") else chosen or "cp1252"
 
 
 def _guessed(data: bytes) -> tuple[str, str]:

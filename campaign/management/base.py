@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -17,6 +18,7 @@ from diseases.events.errors import Refusal
 
 T = TypeVar("T")
 DEFAULT_PORT = 8000
+PORT_FILE: Path = settings.DATA_DIR / "port"
 
 
 class PlaguebookCommand(BaseCommand):
@@ -43,7 +45,12 @@ class PlaguebookCommand(BaseCommand):
             raise CommandError(error) from error
 
 
-def address(port: int = DEFAULT_PORT) -> str:
+def last_port() -> int:
+    """That of the last `serve`."""
+    return int(PORT_FILE.read_text("utf-8") or DEFAULT_PORT) if PORT_FILE.exists() else DEFAULT_PORT
+
+
+def address(port: int) -> str:
     return settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
 
 

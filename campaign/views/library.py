@@ -138,12 +138,21 @@ def export(request: HttpRequest, seat: Seat) -> HttpResponse:
 @base.seated(seats.GMS, base.POST)
 def import_(request: HttpRequest, seat: Seat) -> HttpResponse:
     game = cache.game_of(seat.campaign)
-    in_file = disease_files.read(game.system.codec, uploads.text(base.upload(request).read()))
+    data = base.upload(request).read()
+    encoding = uploads.encoding(data, request.POST.get("encoding"))
+    in_file = disease_files.read(game.system.codec, uploads.text(data, encoding))
     arrivals = [arrival for one in in_file if (arrival := _arrival(game, one))]
     if not arrivals:
         raise Pointless("The library already has everything in that file, just as it is.")
     if "confirm" not in request.POST:
-        return base.show(request, seat, "parts/library_preview.html", arrivals=arrivals)
+        return base.show(
+            request,
+            seat,
+            "parts/library_preview.html",
+            arrivals=arrivals,
+            encoding=encoding,
+            encodings=uploads.ENCODINGS,
+        )
     new = [one for arrival in arrivals if (one := arrival.as_chosen(request.POST.get(arrival.field, "")))]
     if not new:
         raise Pointless("Every one of them is left out.")
@@ -152,6 +161,9 @@ def import_(request: HttpRequest, seat: Seat) -> HttpResponse:
 
 
 def _arrival(game: Game, disease: events.Disease) -> Arrival | None:
+    namesake = naming.disease_called(game, disease.name)
+    if namesake:
+        disease = disease.with_id(namesake.id)  # Two cannot share a name, so it can replace no other.
     saved = naming.with_id(game, disease)
     earlier = game.state.library.get(saved.id)
     if earlier is None:
@@ -159,7 +171,6 @@ def _arrival(game: Game, disease: events.Disease) -> Arrival | None:
     if earlier == saved:
         return None
     differences = wording.differences(type(saved), records.dump(earlier), records.dump(saved), Names(game))
-    is_renamed = naming.disease_called(game, disease.name) is None
     fields = {name: value for name, value in records.dump(disease).items() if name != "id"}
-    as_new = records.read(type(disease), fields) if is_renamed else None
+    as_new = None if namesake else records.read(type(disease), fields)
     return Arrival(disease, earlier, differences, as_new)

@@ -43,7 +43,7 @@ def import_roster(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method != "POST":
         return base.show(request, seat, "dialogs/roster.html", columns=list(roster.columns(game)))
     data = base.upload(request).read()
-    encoding = "" if uploads.is_unicode(data) else request.POST.get("encoding", "cp1252")
+    encoding = uploads.encoding(data, request.POST.get("encoding"))
     text = uploads.text(data, encoding)
     has_header = {"yes": True, "no": False}.get(request.POST.get("has_header", ""))
     table = roster_tables.read(text, roster.columns(game), has_header=has_header)

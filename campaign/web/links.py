@@ -32,7 +32,7 @@ def _origins(request: HttpRequest) -> list[str]:
 
 
 def is_local(link: str) -> bool:
-    return split_domain_port(urlsplit(link).netloc)[0] in LOOPBACK
+    return not settings.PUBLIC_URL and split_domain_port(urlsplit(link).netloc)[0] in LOOPBACK
 
 
 def command(arguments: str) -> str:

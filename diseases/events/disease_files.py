@@ -11,7 +11,7 @@ from diseases.events.codec import Codec
 from diseases.events.errors import Invalid
 from diseases.events.records import Json
 from diseases.values.fields import MOST_DISEASES
-from diseases.values.text import MadeId, shown_name
+from diseases.values.text import shown_name
 
 PROBLEMS_SHOWN = 20
 
@@ -30,7 +30,11 @@ def write(codec: Codec, diseases: Iterable[Disease]) -> str:
 def read(codec: Codec, text: str) -> list[Disease]:
     diseases: list[Disease] = []
     problems = []
-    for number, table in enumerate(_tables(codec.rules, text), 1):
+    tables = _tables(codec.rules, text)
+    ids = [table.get("id") for table in tables]
+    for number, table in enumerate(tables, 1):
+        if ids.count(table.get("id")) > 1:
+            table.pop("id", None)  # One is a renamed copy of another, so each goes by its name.
         try:
             disease = records.read(codec.version_of(Disease), table | {"type": "disease", "before": None})
             _check_ticks(table, records.dump(disease))
@@ -47,8 +51,6 @@ def check_distinct(disease: Disease, earlier: list[Disease]) -> None:
     for other in earlier:
         if shown_name(other.name) == shown_name(disease.name):
             raise Invalid(f"an earlier disease is called “{other.name}” too.")
-        if other.id == disease.id and not isinstance(disease.id, MadeId):
-            raise Invalid(f"an earlier disease has the id “{disease.id}”.")
 
 
 def _check_ticks(written: object, read: object, place: str = "") -> None:

@@ -2,6 +2,9 @@
 
 const DOUBLE_TAP = 400;
 const UNREACHABLE = "The server cannot be reached. Your typing is kept: try again in a moment.";
+const NO_ANSWER = "No answer came. Look whether that went through.";
+const ROLL_TIMEOUT = 10000;
+const TIMEOUT = 60000;
 const dialog = document.getElementById("dialog");
 const toast = document.getElementById("toast");
 const requestIds = new WeakMap();
@@ -40,7 +43,7 @@ function complain(source, message) {
   // A push may have taken the form away meanwhile, as when someone else rolled first.
   const form = source.isConnected && source.matches("form") && source.querySelector("input:not([type=hidden]), select, textarea") && source;
   if (!form) {
-    say(message);
+    say(message === UNREACHABLE && !source.isConnected ? NO_ANSWER : message);
     return;
   }
   const problem = Object.assign(document.createElement("p"), { className: message === UNREACHABLE ? "problem unreachable" : "problem", role: "alert" });
@@ -62,12 +65,10 @@ on("click", (event) => {
   lastTap = event.timeStamp;
 }, { capture: true });
 
-// The focus follows from one check to the next, where a second Enter would have the server roll it unseen.
-let lastEnter = -Infinity;
+// The focus follows from one check to the next, where a second Enter or Space would have the server roll it unseen.
 on("keydown", (event) => {
-  if (event.key !== "Enter" || !event.target.closest(".check:not([data-typed]) .throw")) return;
-  if (event.target.matches("input") || event.repeat || event.timeStamp - lastEnter < DOUBLE_TAP) event.preventDefault();
-  lastEnter = event.timeStamp;
+  if (!["Enter", " "].includes(event.key) || !event.target.closest(".check:not([data-typed]) .throw")) return;
+  if (event.target.matches("input") || event.repeat || event.timeStamp - lastTap < DOUBLE_TAP) event.preventDefault();
 });
 
 // A request into a dead connection would keep its form locked for minutes.
@@ -79,7 +80,10 @@ on("plaguebook:live", () => {
 
 // A button on the live page that is pressed after the page has changed is pressed anew, in the light of that.
 let changes = 0;
-on("plaguebook:changed", () => changes++);
+on("plaguebook:changed", () => {
+  changes++;
+  if (toast.textContent === UNREACHABLE) say(NO_ANSWER);
+});
 const pageSeenBy = (source) => (source.closest("#live") ? changes : 0);
 
 on("submit", (event) => {
@@ -98,8 +102,11 @@ async function fetchToken() {
 fetchToken();
 addEventListener("focus", fetchToken); // Signing in from another tab changes it.
 
-on("htmx:configRequest", ({ detail: { elt, verb, headers } }) => {
+on("htmx:configRequest", ({ detail }) => {
+  const { elt, verb, headers } = detail;
   if (verb !== "post") return;
+  // Sending again is safe, so a request that hangs need not keep its form. Uploads and questions may rightly be slow.
+  if (!elt.matches("[hx-encoding], [hx-target]")) detail.timeout = elt.matches(".check") ? ROLL_TIMEOUT : TIMEOUT;
   headers["X-CSRFToken"] = tokenInCookie() ?? fetchedToken;
   // Kept until an answer comes, so that sending the same again after a lost reply appends once.
   const content = `${pageSeenBy(elt)} ${elt.getAttribute("hx-post")}?${elt.matches("form") ? new URLSearchParams(new FormData(elt)) : ""}`;
@@ -112,11 +119,13 @@ on("htmx:beforeSend", ({ detail: { requestConfig: { elt: source, verb }, xhr } }
   if (writes) {
     source.querySelector(".problem")?.remove();
     for (const input of source.querySelectorAll("[aria-invalid]")) input.ariaInvalid = null;
+    if ([UNREACHABLE, NO_ANSWER].includes(toast.textContent)) toast.textContent = "";
     setBusy(source, true);
   }
   let unreachable = false;
   const seen = pageSeenBy(source);
   xhr.addEventListener("error", () => (unreachable = true));
+  xhr.addEventListener("timeout", () => (unreachable = true));
   xhr.addEventListener("abort", () => (unreachable = writes));
   // Not htmx's own events, which do not reach the document from a form that a push has removed.
   xhr.addEventListener("loadend", () => {
@@ -128,7 +137,7 @@ on("htmx:beforeSend", ({ detail: { requestConfig: { elt: source, verb }, xhr } }
     if (xhr.status === 204 || (xhr.status === 200 && source.matches("[data-finishes]"))) finish(source);
     else if (source.matches("[data-quiet]") && xhr.status < 500 && !unreachable) return;
     else if (xhr.status >= 400) complain(source, reason(xhr));
-    else if (unreachable && seen !== pageSeenBy(source)) say("No answer came. Look whether that went through.");
+    else if (unreachable && seen !== pageSeenBy(source)) say(NO_ANSWER);
     else if (unreachable) explainSilence(source);
   });
 });
@@ -215,7 +224,7 @@ on("input", ({ target }) => {
   }
   const group = target.closest("[data-group]");
   if (group?.querySelector("[data-all]")) group.querySelector("[data-all]").checked = !group.querySelector("[name]:not(:checked)");
-  if (target.matches("textarea, [data-draft] *")) target.closest("form").dataset.unsaved = "";
+  if (target.matches("textarea, dialog input[name=name], [data-draft] *")) target.closest("form").dataset.unsaved = "";
   // A preview is of what the form said when it was made.
   if (!target.form || target.matches("[data-keeps-preview], [data-narrows]")) return;
   target.form.querySelector("[data-preview]")?.replaceChildren();

@@ -1,8 +1,16 @@
 """Slips of the finger and of the network lose nothing, and roll nothing unseen."""
 
+import pytest
 from playwright.sync_api import expect
 
 EXPOSE = {"type": "exposure", "characters": ["valen"], "disease": "spore-fever"}
+# So that a second press is quick however slow this machine is.
+ONE_INSTANT = "() => void Object.defineProperty(Event.prototype, 'timeStamp', { value: 1000 })"
+
+
+def lose_the_reply(route):
+    route.fetch()
+    route.abort()
 
 
 def rolls(campaign):
@@ -22,10 +30,6 @@ def test_a_second_enter_does_not_have_the_server_roll_the_next_check(campaign, p
 
 
 def test_after_a_lost_reply_the_next_press_of_the_same_button_counts(campaign, gm):
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
     gm.open(f"{campaign.pages}/table").page.route("**/do/time", lose_the_reply, times=1)
     gm.press("1 hour")
     gm.sees("Day 1, 09:00", ".clock")
@@ -65,9 +69,8 @@ def test_a_second_tap_is_dropped_on_a_phone_whose_clicks_do_not_say_that_they_we
     campaign.post(**EXPOSE | {"dc": 0})
     campaign.post(**EXPOSE | {"dc": 0})
     phone.sees("against Spore Fever", "#checks")
+    phone.page.evaluate(ONE_INSTANT)
     phone.page.evaluate("""() => {
-        // Both taps get one time, so that the second is quick however slow this machine is.
-        Object.defineProperty(Event.prototype, "timeStamp", { value: 1000 });
         window.tap = () => {
             const button = document.querySelector("form.check .throw button");
             button.dispatchEvent(new Event("touchend", { bubbles: true }));
@@ -80,3 +83,35 @@ def test_a_second_tap_is_dropped_on_a_phone_whose_clicks_do_not_say_that_they_we
     phone.page.evaluate("tap()")
     phone.settle()
     assert len(rolls(campaign)) == 1
+
+
+@pytest.mark.parametrize("key", ["Enter", "Space"])
+def test_a_key_pressed_twice_on_the_button_rolls_one_check(campaign, phone, key):
+    campaign.post(**EXPOSE)
+    campaign.post(**EXPOSE | {"disease": "lantern-eye"})
+    phone.page.evaluate(ONE_INSTANT)
+    phone.fill({"Real die": "19"})
+    phone.page.locator(".check .throw button").press(key)
+    phone.sees("against Lantern Eye", "#checks")
+    expect(phone.page.locator(".check .throw button")).to_be_focused()
+    phone.page.keyboard.press(key)
+    phone.settle()
+    assert rolls(campaign) == [[19]]
+
+
+def test_a_roll_that_went_through_without_a_reply_is_not_asked_for_again(campaign, phone):
+    campaign.post(**EXPOSE)
+    phone.page.route("**/do/roll", lose_the_reply, times=1)
+    phone.fill({"Real die": "19"})
+    phone.press("Enter")
+    phone.sees("No answer came", "#toast")
+
+
+def test_a_roll_that_hangs_while_the_page_is_live_frees_its_form(campaign, phone):
+    campaign.post(**EXPOSE)
+    phone.page.route("**/do/roll", lambda route: None, times=1)
+    phone.fill({"Real die": "19"})
+    phone.press("Enter")
+    phone.sees("cannot be reached")
+    phone.press("Enter")
+    phone.sees("19 against 15")

@@ -137,3 +137,7 @@ def test_a_strangers_import_is_refused_before_it_is_sent(server, path, status):
     with socket.create_connection(("127.0.0.1", server.port), 10) as connection:
         connection.sendall(b"POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100000000\r\n\r\n" % path)
         assert connection.recv(100).split()[1] == status
+
+
+def test_a_gms_link_has_the_port_that_the_server_is_on(server):
+    assert server.run("link", "Cai").stdout.split()[-1].startswith(f"{server.url}/welcome")

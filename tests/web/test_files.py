@@ -1,5 +1,7 @@
 """Rosters and disease files, as people really save them."""
 
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -44,6 +46,7 @@ def test_a_roster_reads_the_same_however_it_was_saved(api, gm, file):
         ("Name,Resilence\nAnn,1\n", ["Did you mean “resilience”"]),
         ("Name,Resilience\nAnn,1\nTotal,1\n", ["Row 3: “Total” does not look like a character"]),
         ('Name,Resilience\n"Al,1\nBo,2\n', ["Row 2: a quote is opened and never closed"]),
+        ("Name,Resilience\nAnn,1\n\nName,Group,Resilience\nBo,3,2", ["Rows 1 and 4 head different tables"]),
         ("Ann,1\nBo,2\n", ["No header row has a Name column"]),
         ("Name,Resilience\nSmith, John,2\n", ["Row 2: it has more cells"]),
         (b"PK\x03\x04\x00\x00\x14\x00\x08", ["not a text file"]),
@@ -101,7 +104,9 @@ def test_a_bad_disease_file_is_refused_with_its_cause(campaign, gm, file, cause)
     assert cause in upload(gm, campaign, "library/import", file).text
 
 
-@pytest.mark.parametrize("nothing", ["None", "-", "0", "n/a", "no", "N/A", "—"])
+@pytest.mark.parametrize(
+    "nothing", ["None", "-", "0", "n/a", "no", "N/A", "—", "(none)", "None.", "--", "#N/A", "FALSE", "?"]
+)
 def test_a_cell_that_means_nothing_is_no_malady_immunity_or_score(campaign, gm, nothing):
     upload(gm, campaign, "roster", f"Name,Maladies,Immune,Resilience\nAnn,{nothing},{nothing},{nothing}", confirm=1)
     ann = campaign.sheet("ann")
@@ -162,3 +167,47 @@ def test_a_stray_cell_beyond_the_columns_is_left_out_and_said_to_be(campaign):
 def test_the_gm_can_say_what_a_cell_just_past_the_header_is(campaign, gm):
     upload(gm, campaign, "roster", "Name,Resilience\nAnn,1,Mill\n", confirm=1, column=["name", "resilience", "group"])
     assert campaign.sheet("ann")["group"] == "Mill"
+
+
+def read_roster(campaign, text):
+    return campaign.api.ok("POST", f"{campaign.path}/characters/read", {"text": text})
+
+
+def test_an_ability_score_is_not_taken_for_the_bonus_to_its_save(api):
+    read = read_roster(api.campaign("dnd5e"), "Name,Constitution,Wisdom,Con Save\nThorin,17,12,+6")
+    assert read["items"][0]["scores"] == {"constitution": 6}
+    assert "Wisdom seems to hold ability scores" in " ".join(read["notes"])
+
+
+@pytest.mark.parametrize(
+    ("file", "names"),
+    [
+        ("Ann\nOld Tom, the ferryman\nBo", ["Ann", "Old Tom, the ferryman", "Bo"]),
+        ("Names,Groups\nAnn,Mill\n,,,,last updated in March", ["Ann"]),
+        ("| Name | Group |\n|---|:--|\n| Ann | Mill |", ["Ann"]),
+        ("Hero,Class,Pet Name\nAnn,Bard,Rex", ["Ann"]),
+    ],
+)
+def test_a_list_is_read_as_its_writer_meant_it(campaign, file, names):
+    assert [one["name"] for one in read_roster(campaign, file)["items"]] == names
+
+
+@pytest.mark.parametrize("file", ["Ann,NPC,Mill\nBo,PC,Mill", "The village\n\nAnn;Mill;Miller\nBo;Ford;Smith"])
+def test_a_table_with_no_headings_keeps_its_first_row_and_not_its_title(campaign, gm, file):
+    assert re.findall('scope="row">([^<]*)', upload(gm, campaign, "roster", file).text) == ["Ann", "Bo"]
+
+
+def test_an_entry_replaces_the_disease_that_has_its_name_and_a_renamed_copy_is_new(campaign, gm):
+    export = gm.get(f"{campaign.pages}/library/export?id=spore-fever").text
+    copy = export.replace("Spore Fever", "Mould")
+    upload(gm, campaign, "library/import", copy + export.partition("\n")[2], confirm=1)
+    assert {"Spore Fever", "Mould"} <= {one["name"] for one in campaign.get("/diseases")}
+    assert "already has everything" in upload(gm, campaign, "library/import", copy).text
+    assert "Replace Mould" in upload(gm, campaign, "library/import", copy.replace("\ndc = 12", "\ndc = 13")).text
+
+
+def test_a_disease_file_that_is_not_unicode_is_read_in_the_alphabet_that_the_gm_chooses(campaign, gm):
+    file = '[[diseases]]\nname = "Чума"\nexposure_dc = 9\npoints = 1\ndc = 9\n[[diseases.stages]]\nfrom = 1'
+    assert "Alphabet" in upload(gm, campaign, "library/import", file.encode("cp1251")).text
+    upload(gm, campaign, "library/import", file.encode("cp1251"), confirm=1, encoding="cp1251")
+    assert campaign.get("/diseases")[-1]["name"] == "Чума"

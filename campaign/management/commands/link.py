@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from campaign.access import accounts
-from campaign.management.base import DEFAULT_PORT, PlaguebookCommand, address
+from campaign.management.base import PlaguebookCommand, address, last_port
 
 
 class Command(PlaguebookCommand):
@@ -10,10 +10,11 @@ class Command(PlaguebookCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
-        parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="the port that the server is on")
+        parser.add_argument("--port", type=int, help="by default the one that the server last had")
 
-    def handle(self, name: str, port: int, **_: Any) -> str:
+    def handle(self, name: str, port: int | None, **_: Any) -> str:
         known = accounts.find_gm(name)
         user = known or accounts.gm_named(name)
         whose = f"{user.username}'s password" if known else f"the password of a new account, {user.username}"
-        return f"This link sets {whose}. It works once, within a day:\n{address(port)}{accounts.issue_link(user)}"
+        link = address(port or last_port()) + accounts.issue_link(user)
+        return f"This link sets {whose}. It works once, within a day:\n{link}"

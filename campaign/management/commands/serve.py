@@ -11,7 +11,7 @@ from django.db import connection
 
 from campaign.access import accounts
 from campaign.live.sockets import LARGEST_MESSAGE
-from campaign.management.base import DEFAULT_PORT, PlaguebookCommand, address
+from campaign.management.base import DEFAULT_PORT, PORT_FILE, PlaguebookCommand, address
 from campaign.web.lan import Hosts, addresses
 from campaign.web.links import command
 
@@ -37,6 +37,8 @@ class Command(PlaguebookCommand):
             socket.create_server((host, port)).close()
         except OSError as error:
             raise CommandError(f"Cannot listen on port {port} ({os.strerror(error.errno or 0)}). Try --port.") from None
+        PORT_FILE.touch(mode=0o600)
+        PORT_FILE.write_text(str(port), "utf-8")
         if lan:
             self._open_to_lan()
         self._greet(port)
