@@ -67,7 +67,7 @@ class Immunity(Struct, frozen=True, gc=False):
 _InfectionT_co = TypeVar("_InfectionT_co", bound=Infection, default=Infection, covariant=True)
 
 
-class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False):
+class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False, cache_hash=True):
     id: str
     scores: "HashTrieMap[str, float]" = HashTrieMap()
     immune: tuple[str, ...] = ()  # By nature.

@@ -123,7 +123,7 @@ class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
         return turn.recover(sheet, infection)
 
     def postpone(self, sheet: SheetT, seconds: int) -> SheetT:
-        """Move every timer on by the time that the character was dead or retired."""
+        """Move every moment that the sheet keeps: on, for someone who was dead or retired, or back, in a forecast."""
         return sheet
 
     def edited(self, sheet: SheetT, now: int) -> SheetT:

@@ -1,7 +1,7 @@
 """Staged: after its onset a disease climbs or falls a ladder of stages, by saves with four degrees of success."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -110,7 +110,9 @@ class Infection(sheets.Infection, frozen=True, kw_only=True):
 
 
 class Sheet(sheets.Sheet[Infection], frozen=True, kw_only=True):
-    pass
+    def gist(self, now: int) -> Self:
+        infections = tuple([replace(one, saves=0, periods=0) for one in self.infections])
+        return replace(super().gist(now), infections=infections)
 
 
 class InfectionFacts(Facts, frozen=True):

@@ -127,6 +127,10 @@ class Infection(sheets.Infection, frozen=True, kw_only=True):
 class Sheet(sheets.Sheet[Infection], frozen=True, kw_only=True):
     wound: int = 0
 
+    def gist(self, now: int) -> Self:
+        infections = tuple([replace(one, checks=0, periods=0) for one in self.infections])
+        return replace(super().gist(now), infections=infections)
+
 
 class SheetFacts(Facts, frozen=True):
     wound: int
