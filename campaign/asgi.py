@@ -17,6 +17,7 @@ from channels.auth import AuthMiddlewareStack  # noqa: E402 (these need Django t
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import path, re_path  # noqa: E402
 
+from campaign.live import warm_up  # noqa: E402
 from campaign.live.sockets import LiveSocket, Nowhere  # noqa: E402
 from campaign.web.asgi_middleware import BodyLimit, HttpsScheme, SharedCookie  # noqa: E402
 
@@ -40,3 +41,9 @@ sys.setswitchinterval(0.0005)
 # Replay makes millions of objects and no cycles, so collecting as often as usual only adds pauses.
 gc.freeze()
 gc.set_threshold(20_000, 20, 100)
+
+
+def warming_up() -> SharedCookie:
+    """For `serve`, which calls it in each worker."""
+    warm_up.start()
+    return application

@@ -2,22 +2,24 @@
 
 import threading
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from sys import intern
 
-from cachetools import LRUCache
 from django.db import connection
 from msgspec import Struct
 
-from campaign.eventstore import chain
+from campaign.eventstore import chain, shelf
+from campaign.eventstore.shelf import Shelf
 from campaign.models import Campaign, Event
 from diseases.engine.game import Game
 from diseases.engine.hindsight import Hindsight
-from diseases.engine.log import Entry, between
+from diseases.engine.log import Entry
 
-# In events, of a little over a kilobyte each. A larger campaign is still kept, alone.
-CAPACITY = 400_000
-OVERHEAD = 100
+# The bytes that replay holds for each, which `make bench` checks.
+EVENT = 1500
+CHARACTER = 2500
+CAMPAIGN = 100_000
 BATCH = 10_000
 
 
@@ -73,11 +75,15 @@ class CachedCampaign:
 
     def advance(self, game: Game, hash_: str) -> None:
         before = self.latest.game
-        if before.head and between(game.log.rewrites, before.head, game.head):
-            self.hindsight.remember(before)  # History will ask what the rolls meant until now.
         self.latest = Latest(game, hash_)
-        with _lock:
-            _campaigns[self.id] = self  # Weighs it again.
+        if self.hindsight.move_on(before, game):
+            _background.submit(self.hindsight.catch_up)
+        self.weigh()
+
+    def weigh(self) -> None:
+        game = self.latest.game
+        events = game.head + self.hindsight.events_held(game)
+        _campaigns.put(self.id, self, CAMPAIGN + EVENT * events + CHARACTER * len(game.state.sheets))
 
     def _catch_up(self, campaign: Campaign) -> None:
         head = self.latest.game.head
@@ -110,25 +116,32 @@ def _read(campaign: Campaign, after: int) -> list[Entry]:
     return entries
 
 
-def _weight(cached: CachedCampaign) -> int:
-    return min(CAPACITY, cached.latest.game.head + OVERHEAD)
-
-
 _lock = threading.Lock()
-_campaigns: LRUCache[str, CachedCampaign] = LRUCache(CAPACITY, _weight)
+_campaigns: Shelf[CachedCampaign] = Shelf()
+_background = ThreadPoolExecutor(1, "hindsight")
 
 
 def cached(campaign: Campaign) -> CachedCampaign:
     with _lock:
-        if campaign.id not in _campaigns:
-            _campaigns[campaign.id] = CachedCampaign(campaign)
-        return _campaigns[campaign.id]
+        place = _campaigns.get(campaign.id)
+        if place is None:
+            place = CachedCampaign(campaign)
+            place.weigh()
+        return place
+
+
+def has_room_for(campaign: Campaign) -> bool:
+    return _campaigns.weight + EVENT * campaign.head <= shelf.BUDGET
 
 
 def game_of(campaign: Campaign, as_of: int | None = None) -> Game:
     place = cached(campaign)
     game = place.current(campaign)
-    return game if as_of is None else place.hindsight.at(game, as_of)
+    if as_of is None:
+        return game
+    past = place.hindsight.at(game, as_of)
+    place.weigh()
+    return past
 
 
 def hindsight_of(campaign: Campaign) -> Hindsight:
@@ -136,5 +149,4 @@ def hindsight_of(campaign: Campaign) -> Hindsight:
 
 
 def forget(campaign_id: str) -> None:
-    with _lock:
-        _campaigns.pop(campaign_id, None)
+    _campaigns.forget(campaign_id)

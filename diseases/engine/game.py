@@ -64,6 +64,11 @@ class Game(Struct, frozen=True, eq=False):
             tip = checkpoints[-1]
         return self._replayed(story, list(checkpoints), tip)
 
+    def distance_to(self, head: int) -> int:
+        """About how many events `at` would replay."""
+        from_tip = min(head, self.head + 1, self._first_spoilt(head))
+        return 0 if head == self.head else head - from_tip + 1
+
     def _first_spoilt(self, head: int) -> int:
         """The earliest seq that reads differently at another head, or is not there at all."""
         rewrites = between(self.log.rewrites, min(head, self.head), max(head, self.head))

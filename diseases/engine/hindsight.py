@@ -3,17 +3,20 @@
 Hand it only games whose events are all stored, never a preview's.
 """
 
+import threading
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
 from diseases.engine.game import Game
+from diseases.engine.journal import are_alike
 from diseases.engine.log import between
 from diseases.engine.outcomes import Outcome
-from diseases.events import Repair
+from diseases.events import LoggedRoll, Repair
 from diseases.rules.checks import Result
 
-PAST_VIEWS = 4
+PAST_VIEWS = 2
+RECENT = 1000  # Events. A repair that reaches further back is deep.
 
 
 class Touch(Struct, frozen=True, gc=False):
@@ -31,22 +34,57 @@ class Impact(Struct, frozen=True):
 
 
 class Hindsight:
+    """A game from before a deep repair is a second copy of the campaign, so one is kept only while it is looked at."""
+
     def __init__(self) -> None:
         self._past: tuple[Game, ...] = ()
+        self._looked_at: set[int] = set()  # The heads of those, since the game last moved on.
         self._first_results: dict[int, Result | None] = {}
         self._impacts: dict[int, Impact] = {}
+        self._unweighed: dict[int, tuple[Game, Game]] = {}  # Deep repairs, each with the games before and after it.
+        self._weighing = threading.RLock()
 
-    def remember(self, past: Game) -> Game:
-        self._past = (*self._past, past)[-PAST_VIEWS:]
-        return past
+    def move_on(self, before: Game, after: Game) -> bool:
+        """Say whether there is now something for `catch_up` to do."""
+        self._past = tuple(past for past in self._past if past.head in self._looked_at)
+        self._looked_at = set()
+        if not before.head or not between(after.log.rewrites, before.head, after.head):
+            return False
+        self._past = (*self._past, before)[-PAST_VIEWS:]
+        if after.distance_to(before.head) < RECENT:
+            return False
+        # History's latest pages will ask these, which are cheap only now.
+        for entry in after.log.entries[max(0, before.head - RECENT) : before.head]:
+            if isinstance(entry.event, LoggedRoll):
+                self.first_result(after, entry.seq)
+        self._looked_at = set()
+        self._unweighed[after.head] = (before, after)
+        return True
+
+    def catch_up(self) -> None:
+        """Work out what deep repairs did, and let go of the games that they replaced."""
+        with self._weighing:
+            while self._unweighed:
+                before, after = self._unweighed.pop(min(self._unweighed))
+                for seq in between(after.log.rewrites, before.head - RECENT, after.head):
+                    if seq not in self._impacts:
+                        earlier = _nearest([before, after], seq - 1).at(seq - 1)
+                        self._impacts[seq] = _impact(earlier, _nearest([earlier, before, after], seq).at(seq))
+
+    def events_held(self, game: Game) -> int:
+        """How many it keeps a second replay of."""
+        return sum(game.distance_to(past.head) for past in self._past if past.head <= game.head)
 
     def at(self, game: Game, head: int) -> Game:
         """The game as it was known just after an earlier event."""
         if head >= game.head:
             return game
-        known = [game, *(past for past in self._past if past.log is game.log)]
-        nearest = min(known, key=lambda past: abs(past.head - head))
-        return nearest if nearest.head == head else self.remember(nearest.at(head))
+        self._looked_at.add(head)
+        nearest = _nearest([game, *(past for past in self._past if past.log is game.log)], head)
+        if nearest.head != head:
+            nearest = nearest.at(head)
+            self._past = (*self._past, nearest)[-PAST_VIEWS:]
+        return nearest
 
     def first_result(self, game: Game, seq: int) -> Result | None:
         """What a roll meant when it was made, which holds until the first repair that reaches back to it."""
@@ -61,9 +99,15 @@ class Hindsight:
     def impact(self, game: Game, seq: int) -> Impact:
         """Of one of the log's `rewrites`."""
         if seq not in self._impacts:
+            self.catch_up()
+        if seq not in self._impacts:
             before = self.at(game, seq - 1)
-            self._impacts[seq] = _impact(before, game if seq == game.head else before.at(seq))
+            self._impacts[seq] = _impact(before, _nearest([before, game], seq).at(seq))
         return self._impacts[seq]
+
+
+def _nearest(games: list[Game], head: int) -> Game:
+    return min(games, key=lambda game: game.distance_to(head))
 
 
 def _impact(before: Game, after: Game) -> Impact:
@@ -92,7 +136,7 @@ def _outcomes_that_differ(before: Game, after: Game) -> Iterator[Touch]:
     old = before.journal
     new = after.journal
     for seq in new.caused.unshared(old.caused):
-        if old.caused.get(seq) is not new.caused.get(seq):
+        if not are_alike(old.caused.get(seq) or (), new.caused.get(seq) or ()):
             differing = _gists(old.outcomes_of(seq)).items() ^ _gists(new.outcomes_of(seq)).items()
             yield from (touch for touch, _gist in differing)
 

@@ -3,7 +3,7 @@
 It lives beside the state, not in it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +26,20 @@ class Step(Struct, gc=False, eq=False):
         if isinstance(told, Move):
             told = self.told = outcomes.of_move(told)
         return told
+
+
+def are_alike(steps: Sequence[Step], others: Sequence[Step]) -> bool:
+    """Whether two replays plainly came to the same. False means only that their outcomes must be compared."""
+    if len(steps) != len(others):
+        return False
+    for step, other in zip(steps, others, strict=True):
+        one, two = step.told, other.told
+        if isinstance(one, Move) and isinstance(two, Move):
+            if one.start != two.start or one.end != two.end or one.hurts != two.hurts:
+                return False
+        elif one is not two:
+            return False
+    return True
 
 
 _NOTHING_YET: "List[Step]" = List()

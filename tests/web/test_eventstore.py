@@ -6,7 +6,8 @@ from itertools import count
 import pytest
 from django.db import DatabaseError, OperationalError, connection, connections, transaction
 
-from campaign.eventstore import append, cache, triggers
+from campaign.eventstore import append, cache, shelf, triggers
+from campaign.live import warm_up
 from campaign.models import Campaign, Event
 from diseases import events
 
@@ -114,7 +115,7 @@ def test_a_writer_whose_cache_is_behind_plays_again_on_the_newer_log(campaign):
     elsewhere = cache.cached(stale)
     cache.forget(campaign.id)
     head = campaign.post(**HOUR)["seq"]
-    cache._campaigns[campaign.id] = elsewhere
+    elsewhere.weigh()
     receipt = append.act(stale, "Ada", lambda action: action.play(events.Note(text="late")))
     assert (list(receipt.seqs), receipt.game.state.clock) == ([head + 1], 3600)
     assert_cache_agrees_with_log(campaign)
@@ -137,10 +138,31 @@ def test_racing_writers_get_gapless_numbers_even_as_the_cache_is_dropped(committ
 
 
 def test_the_cache_drops_the_least_recently_used_campaign_when_full(api, monkeypatch):
-    monkeypatch.setattr(cache, "_campaigns", type(cache._campaigns)(250, cache._campaigns.getsizeof))
-    first, second, third = (api.campaign() for _ in range(3))
-    assert set(cache._campaigns) == {second.id, third.id}
-    assert first.state()["seq"] == 5
+    monkeypatch.setattr(shelf, "BUDGET", 2.5 * cache.CAMPAIGN)
+    monkeypatch.setattr(shelf, "IN_USE", 0)
+    made = [api.campaign() for _ in range(3)]
+    assert [one.id in cache._campaigns for one in made] == [False, True, True]
+    assert made[0].state()["seq"] == 5
+
+
+def test_campaigns_in_use_overdraw_the_budget_but_not_the_limit(api, monkeypatch):
+    monkeypatch.setattr(shelf, "BUDGET", 0)
+    monkeypatch.setattr(shelf, "LIMIT", 2.5 * cache.CAMPAIGN)
+    made = [api.campaign() for _ in range(3)]
+    assert [one.id in cache._campaigns for one in made] == [False, True, True]
+
+
+def test_a_start_replays_the_campaigns_last_played_and_not_the_archived(committing, api, monkeypatch):
+    made = []
+    for year in (2029, 2030, 2028, 2031):
+        monkeypatch.setattr(append, "now", lambda year=year: f"{year}-01-01T20:00:00+00:00")
+        made.append(api.campaign().add("Valen"))
+    api.ok("PATCH", made[3].path, {"archived": True})
+    for one in made:
+        cache.forget(one.id)
+    monkeypatch.setattr(warm_up, "CAMPAIGNS", 2)
+    warm_up.run()
+    assert [one.id in cache._campaigns for one in made] == [True, True, False, False]
 
 
 def test_an_archived_campaign_is_read_only_until_reopened(api, campaign):

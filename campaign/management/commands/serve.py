@@ -46,7 +46,8 @@ class Command(PlaguebookCommand):
             # SQLite's stays open: closing the last connection to it costs a checkpoint, at every request.
             connection.close()
         uvicorn.run(
-            "campaign.asgi:application",
+            "campaign.asgi:warming_up",
+            factory=True,
             host=host,
             port=port,
             workers=workers,

@@ -1,0 +1,43 @@
+"""Gets ready, as the server starts, what the first visitors would otherwise wait for."""
+
+import logging
+import threading
+
+from django.db import connection
+from django.db.models import OuterRef, Subquery
+from django.template import engines
+
+from campaign.eventstore import cache
+from campaign.models import Campaign, Event
+
+CAMPAIGNS = 20
+logger = logging.getLogger(__name__)
+
+
+def start() -> None:
+    threading.Thread(target=run, name="warm-up", daemon=True).start()
+
+
+def run() -> None:
+    last_played = Subquery(Event.objects.filter(campaign=OuterRef("pk"), seq=OuterRef("head")).values("at"))
+    try:
+        recent = list(Campaign.objects.filter(archived=False).order_by(last_played.desc())[:CAMPAIGNS])
+        for number, campaign in enumerate(recent):
+            if number == 0 or cache.has_room_for(campaign):
+                _replay(campaign)
+        _compile_templates()
+    finally:
+        connection.close()
+
+
+def _replay(campaign: Campaign) -> None:
+    try:
+        cache.game_of(campaign)
+    except Exception as error:
+        logger.warning("Could not open %s: %s", campaign.name, error)
+
+
+def _compile_templates() -> None:
+    jinja = engines["jinja2"].env  # type: ignore[attr-defined]  # Only this backend has one.
+    for name in jinja.list_templates():
+        jinja.get_template(name)
