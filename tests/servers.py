@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import httpx
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
 from tests.clients import Api
 
@@ -136,11 +136,29 @@ class Visitor(httpx.Client):
         return {"uri": address, "origin": origin, "additional_headers": {"Cookie": cookies}, "proxy": None}
 
     def watch(self, campaign, page, **options):
-        return connect(**self.socket_request(campaign, page) | options)
+        return connect(**self.socket_request(campaign, page) | options, create_connection=Watching)
 
 
-def frame_with(socket, text, seconds=20):
-    """Read pushes until one has this text in it."""
-    while text not in (frame := socket.recv(seconds)):
+class Watching(ClientConnection):
+    """A socket that puts each part in its place, as a browser does."""
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.parts = {}
+
+    def recv(self, *arguments):
+        frame = super().recv(*arguments)
+        for part in re.split('(?=<div id="part-)', frame)[1:]:
+            self.parts[part.split('"')[1]] = part
+        return frame
+
+    @property
+    def page(self):
+        return "".join(self.parts.values())
+
+
+def page_with(socket, text, seconds=20):
+    """Read pushes until one has this text in it, and give the page as it then is."""
+    while text not in socket.recv(seconds):
         pass
-    return frame
+    return socket.page

@@ -28,9 +28,9 @@ def _check_roll(game: Game, own: Collection[str], roll: events.Roll) -> None:
 
 def _check_care(game: Game, own: Collection[str], care: events.Care) -> None:
     party = game.party(own)
-    check_known("character", care.character, [*party, *game.shown()])
+    check_known("character", care.character, [*party, *game.shown])
     if care.character not in party and care.carer and not game.may_tend(care.carer, care.character):
         patients = count(game.state.settings.patients_a_day, "patient")
         raise Pointless(f"{game.name(care.carer)} has time for {patients} a day. Try again tomorrow.")
-    if care.repeats(game.care_tried(), own):
+    if care.repeats(game.care_tried, own):
         raise Pointless(f"You have tried that on {game.name(care.character)} already. Try again when time passes.")

@@ -21,6 +21,7 @@ from campaign.eventstore.notices import GROUP
 from campaign.models import Campaign, Seat
 from campaign.views import live_pages
 from campaign.views.live_pages import Subscription
+from campaign.views.parts import BLANK, Drawing
 from campaign.web.failures import explain
 
 HEARTBEAT = 3.0  # Seconds between checks for anything that no notice told of.
@@ -60,8 +61,8 @@ class Watcher(Protocol):
     subscription: Subscription
     admitted: Pass
 
-    def show(self, html: str | None) -> None:
-        """Send the page if it differs from the last one sent. None shuts the socket."""
+    def show(self, drawing: Drawing | None) -> None:
+        """Send the parts that differ from those last sent. None shuts the socket."""
 
 
 class Room:
@@ -71,7 +72,7 @@ class Room:
         self.campaign_id = campaign_id
         self.watchers: set[Watcher] = set()
         self.version: Version | None = None
-        self._pages: dict[Subscription, str | None] = {}
+        self._pages: dict[Subscription, Drawing | None] = {}
         self._stale = False
         self._unchecked = False
         self._task: asyncio.Task[None] | None = None
@@ -94,10 +95,10 @@ class Room:
                 self.version = None  # So that the next heartbeat tries again.
                 logger.exception("Could not refresh a campaign's pages")
                 return
-            for watcher, html in zip(watchers, pages, strict=True):
-                watcher.show(html)
+            for watcher, drawing in zip(watchers, pages, strict=True):
+                watcher.show(drawing)
 
-    def _render(self, watchers: list[Watcher], check_passes: bool) -> list[str | None]:
+    def _render(self, watchers: list[Watcher], check_passes: bool) -> list[Drawing | None]:
         campaign = Campaign.objects.filter(id=self.campaign_id).first()
         if campaign is None:
             return [None] * len(watchers)
@@ -106,7 +107,7 @@ class Room:
         version = Version.of(campaign)
         known = self._pages if version == self.version else {}
         subscriptions = {watcher.subscription for watcher in watchers if watcher.admitted in valid}
-        self._pages = {one: known.get(one) or _page(campaign, one) for one in subscriptions}
+        self._pages = {one: known.get(one) or _page(campaign, one, self._pages.get(one)) for one in subscriptions}
         self.version = version
         return [self._pages[watcher.subscription] if watcher.admitted in valid else None for watcher in watchers]
 
@@ -187,9 +188,9 @@ def _follow_database_file() -> None:
     _opened.inode = inode
 
 
-def _page(campaign: Campaign, subscription: Subscription) -> str | None:
+def _page(campaign: Campaign, subscription: Subscription, earlier: Drawing | None) -> Drawing | None:
     try:
-        return live_pages.fragment(campaign, subscription)
+        return live_pages.draw(campaign, subscription, earlier or BLANK)
     except Exception as error:
         failure = explain(error)
         if failure is None or failure.is_servers_fault:

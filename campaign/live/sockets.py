@@ -1,4 +1,4 @@
-"""One open page's socket. It sends the page's live part on connecting and whenever that changes."""
+"""One open page's socket. It sends all the page's parts on connecting, and then each part that changes."""
 
 import asyncio
 from contextlib import suppress
@@ -14,6 +14,7 @@ from campaign.access import seats
 from campaign.live.hub import Pass, hub
 from campaign.views import live_pages
 from campaign.views.live_pages import Subscription
+from campaign.views.parts import BLANK, Drawing
 from campaign.web.failures import explain
 
 SHUT_OUT = 4403  # Tells the page to reload, which shows why, and not to reconnect.
@@ -44,7 +45,7 @@ class LiveSocket(Nowhere):
             failure = explain(error)
             await self.close(SHUT_OUT if failure and not failure.is_servers_fault else None)
             return
-        self._wanted: str | None = ""
+        self._wanted: Drawing | None = BLANK
         self._changed = asyncio.Event()
         self._sender = asyncio.create_task(self._keep_current())
         hub.join(self.campaign_id, self)
@@ -58,17 +59,21 @@ class LiveSocket(Nowhere):
         self.subscription = live_pages.subscribe(seat, route["page"], QueryDict(scope["query_string"]))
         self.admitted = Pass(seat.id, seat.digest or user.password, session.session_key)
 
-    def show(self, html: str | None) -> None:
-        if self._wanted not in (None, html):  # Once shut out, always shut out.
-            self._wanted = html
+    def show(self, drawing: Drawing | None) -> None:
+        if self._wanted is not None and self._wanted is not drawing:  # Once shut out, always shut out.
+            self._wanted = drawing
             self._changed.set()
 
     async def _keep_current(self) -> None:
         """Sends only the newest page, so that a stalled phone neither piles up a queue nor delays anyone."""
+        sent = BLANK
         with suppress(OSError, RuntimeError):  # The server's ways of saying that the socket has just closed.
             while await self._changed.wait() and self._wanted is not None:
                 self._changed.clear()
-                await self.send(self._wanted)
+                changes = self._wanted.changes_since(sent)
+                sent = self._wanted
+                if changes:
+                    await self.send(changes)
             await self.close(SHUT_OUT)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -115,7 +115,7 @@ class PlayerNames(Names):
         self._own = own
 
     def _in_sight(self) -> Iterable[str]:
-        return dict.fromkeys([*self._game.party(self._own), *self._game.shown()])
+        return dict.fromkeys([*self._game.party(self._own), *self._game.shown])
 
     def __contains__(self, who: object) -> bool:
         """Whether the player knows of this character."""

@@ -28,7 +28,7 @@ def start(game: Game, who: str, carer: str | None = None) -> Forecast:
     for one in (who, carer):
         if one and one in game.state.queues:
             raise Pointless(f"{game.name(one)} is waiting on a check. The odds can be counted once it is rolled.")
-    return Forecast(game.system, game.state, game.sheet(who), game.sheet(carer) if carer else None, game.care_tried())
+    return Forecast(game.system, game.state, game.sheet(who), game.sheet(carer) if carer else None, game.care_tried)
 
 
 def of_activity(game: Game, who: str, duration: Duration, activity: Activity, carer: str | None) -> Forecast:

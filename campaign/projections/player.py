@@ -85,27 +85,30 @@ class Offer(Struct, frozen=True, kw_only=True):
     tried: bool  # Since game time last passed.
 
 
-def state(game: Game, own: Collection[str], *, with_town: bool = True) -> State:
-    """A page that lists only some of a large town leaves that out."""
+def state(game: Game, own: Collection[str]) -> State:
     settings = game.state.settings
-    known = PlayerNames(game, own)
-    groups = town(game, own) if with_town else {}
-    sheets = [game.sheet(who) for who in game.party(own)]
-    checks = [check for check in game.checks() if check.roller in own and not check.hidden]
+    groups = town(game, own)
     return State(
         clock=game.state.clock,
         rules=game.system.name,
         settings=DiceRules(settings.typed_dice, settings.rerolls),
-        characters=[_own(game, sheet, known) if sheet.id in own else companion(game, sheet) for sheet in sheets],
-        checks=[_check(game, check, known) for check in checks],
+        characters=[
+            own_character(game, own, who) if who in own else companion(game, game.sheet(who)) for who in game.party(own)
+        ],
+        checks=checks(game, own),
         news=news.latest(game),
         town=[ShownGroup(name, [townsperson(game, game.sheet(who)) for who in ids]) for name, ids in groups.items()],
     )
 
 
+def checks(game: Game, own: Collection[str]) -> list[OpenCheck]:
+    known = PlayerNames(game, own)
+    return [_check(game, check, known) for check in game.checks() if check.roller in own and not check.hidden]
+
+
 def town(game: Game, own: Collection[str]) -> dict[str, list[str]]:
     """The people of each group that the GM has shown, other than the player's own party."""
-    shown = game.shown()
+    shown = game.shown
     party = set(game.party(own)) if shown else ()
     groups = defaultdict(list)
     for who in shown:
@@ -180,7 +183,9 @@ def companion(game: Game, sheet: Sheet) -> Companion:
     return Companion(id=sheet.id, name=game.name(sheet.id), alive=sheet.alive, infections=infections)
 
 
-def _own(game: Game, sheet: Sheet, known: PlayerNames) -> OwnCharacter:
+def own_character(game: Game, own: Collection[str], who: str) -> OwnCharacter:
+    sheet = game.sheet(who)
+    known = PlayerNames(game, own)
     return OwnCharacter(
         id=sheet.id,
         name=game.name(sheet.id),

@@ -14,7 +14,7 @@ from diseases.rules.checks import CheckName, Result, Tone, Verdict
 from diseases.values.text import lower_first, upper_first
 
 
-class Item(Struct, frozen=True, kw_only=True):
+class Item(Struct, frozen=True, kw_only=True, cache_hash=True):
     type: str
     status: Status
     text: str

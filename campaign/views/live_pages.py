@@ -1,11 +1,11 @@
-"""The pages that follow the game. A request and a socket render the same fragment by the same function."""
+"""The pages that follow the game. A request and a socket draw the same parts by the same function."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from urllib.parse import parse_qsl, urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.template.loader import render_to_string
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -14,8 +14,9 @@ from campaign.eventstore import cache
 from campaign.models import Campaign, Role, Seat
 from campaign.projections import sentences
 from campaign.projections.names import Names, PlayerNames
-from campaign.views import base, character, display, forecast, history, sheet, table, town
+from campaign.views import base, character, display, forecast, history, parts, sheet, table, town
 from campaign.views.page import Page
+from campaign.views.parts import BLANK, Drawing, Look, Part
 from campaign.web.error_pages import is_htmx
 from diseases.engine.game import Game
 
@@ -23,33 +24,42 @@ Builder = Callable[[Page, Game], object]
 
 
 class LivePage(Struct, frozen=True):
-    """Its templates are NAME.html and, for the part that follows the game, live/NAME.html. Each gets a `view`."""
+    """Its templates are a frame, NAME.html, and live/NAME.html, which has a macro for each part."""
 
     roles: Collection[Role]
-    live_view: Builder
+    parts: Sequence[Part]
     frame_view: Builder | None = None
     slow: bool = False
 
 
+def _moment(look: Look) -> str:
+    return sentences.sentence(look.game, look.game.head) if look.page.as_of else ""
+
+
+def _whole(build: Builder) -> Part:
+    return Part("whole", lambda look: build(look.page, look.game))
+
+
+WHEN = Part("when", _moment, parts.fixed)
 LIVE_PAGES = {
-    "table": LivePage(seats.GMS, table.table),
-    "character": LivePage(seats.GMS, character.character, forecast.question),
-    "sheet": LivePage(seats.PLAYING, sheet.sheet),
-    "display": LivePage((*seats.GMS, Role.DISPLAY), display.display),
-    "history": LivePage(seats.GMS, history.lines, history.filter_controls, slow=True),
-    "town": LivePage(seats.GMS, town.town, slow=True),
+    "table": LivePage(seats.GMS, (WHEN, *table.PARTS)),
+    "character": LivePage(seats.GMS, (WHEN, _whole(character.character)), forecast.question),
+    "sheet": LivePage(seats.PLAYING, (WHEN, *sheet.PARTS)),
+    "display": LivePage((*seats.GMS, Role.DISPLAY), (_whole(display.display),)),
+    "history": LivePage(seats.GMS, (WHEN, _whole(history.lines)), history.filter_controls, slow=True),
+    "town": LivePage(seats.GMS, (_whole(town.town),), slow=True),
 }
 HOME = {Role.OWNER: "table", Role.GM: "table", Role.PLAYER: "sheet", Role.DISPLAY: "display"}
 
 
-class Subscription(Struct, frozen=True):
-    """All that a fragment depends on besides the campaign. Viewers with equal ones share one render."""
+class Subscription(Struct, frozen=True, dict=True, cache_hash=True):
+    """All that a page depends on besides the campaign. Viewers with equal ones share one render."""
 
     name: str
     characters: tuple[str, ...]
     query_string: str
 
-    @property
+    @cached_property
     def query(self) -> dict[str, str]:
         return dict(parse_qsl(self.query_string))
 
@@ -70,26 +80,22 @@ def subscribe(seat: Seat, name: str, query: QueryDict) -> Subscription:
     return Subscription(name, characters, urlencode(sorted(given.items())))
 
 
-def fragment(campaign: Campaign, subscription: Subscription) -> str:
+def draw(campaign: Campaign, subscription: Subscription, earlier: Drawing = BLANK) -> Drawing:
+    name = subscription.name
     query = subscription.query
     as_of = base.number(query, "as_of") or None
     game = cache.game_of(campaign, as_of)
     page = Page(campaign, query, subscription.characters, game.head if as_of else None)
-    context = {
-        "page": page,
-        "names": PlayerNames(game, page.characters) if subscription.name == "sheet" else Names(game),
-        "view": LIVE_PAGES[subscription.name].live_view(page, game),
-        "moment": sentences.sentence(game, game.head) if as_of else "",
-    }
-    return render_to_string(f"live/{subscription.name}.html", context)
+    names = PlayerNames(game, page.characters) if name == "sheet" else Names(game)
+    return parts.draw(f"live/{name}.html", LIVE_PAGES[name].parts, page, game, names, earlier)
 
 
 @base.seated(seats.EVERYONE)
 def whole_page(request: HttpRequest, seat: Seat, name: str) -> HttpResponse:
     subscription = subscribe(seat, name, request.GET)
-    live = Markup(fragment(seat.campaign, subscription))
+    live = {part: Markup(html) for part, html in draw(seat.campaign, subscription).html.items()}
     if is_htmx(request):
-        return HttpResponse(live)
+        return HttpResponse("".join(live.values()))
     query = subscription.query
     page = Page(seat.campaign, query, subscription.characters, base.number(query, "as_of") or None)
     build = LIVE_PAGES[name].frame_view

@@ -1,6 +1,7 @@
 """What every template of a campaign is handed as `page`. It holds nothing of the game."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -30,5 +31,15 @@ class Page(Struct, frozen=True):
         """This page's address with some parameters changed or, given None, dropped."""
         return f"?{query_string(**{**self.query, **changes})}"
 
+    @property
+    def showing_all(self) -> str:
+        """The address of a sheet with its lists in full."""
+        return _showing_all(self.characters, self.as_of)
+
     def event_url(self, seq: int) -> str:
         return f"{self.url('history', at=seq)}#event-{seq}"
+
+
+@lru_cache(1024)
+def _showing_all(characters: tuple[str, ...], as_of: int | None) -> str:
+    return "?" + query_string(as_of=as_of, all=1, **{"as": ",".join(characters)})

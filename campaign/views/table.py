@@ -11,8 +11,9 @@ from campaign.projections.open_checks import OpenCheck
 from campaign.projections.selection import CONDITIONS, PARTY, Selection, condition
 from campaign.views import base, buttons, cards
 from campaign.views.buttons import Button, hidden
-from campaign.views.latest import LatestAction, latest
+from campaign.views.latest import latest
 from campaign.views.page import Page
+from campaign.views.parts import Look, Part
 from campaign.web.addresses import query_string
 from diseases.engine.game import Game
 from diseases.events import Place
@@ -43,27 +44,53 @@ class Group(Struct, frozen=True, kw_only=True):
     tallies: list[Tally]
 
 
-class Table(Struct, frozen=True, kw_only=True):
-    clock: int
-    has_characters: bool
-    imports_builds: bool
+class Toolbar(Struct, frozen=True):
     time: list[Button]
-    toolbar: list[Button]
+    others: list[Button]
+
+
+class Banners(Struct, frozen=True):
     plan: cards.PlanBanner | None
     news: cards.NewsCard | None
-    checks: list[OpenCheck]
-    open_checks: int
+
+
+class Checks(Struct, frozen=True):
+    shown: list[OpenCheck]
+    open: int
     backlog: int  # How many of those the server has yet to get to.
+
+
+class Characters(Struct, frozen=True, kw_only=True):
+    has_characters: bool
+    imports_builds: bool
     groups: list[Group]  # Empty if all the characters can be taken in at a glance.
     cards: list[Card]
     dead: list[Card]
     deaths: int
     matches: int
     most: int  # Of each list of cards.
-    latest: list[LatestAction]
 
 
-def table(page: Page, game: Game) -> Table:
+def _toolbar(look: Look) -> Toolbar | None:
+    if not (look.game.state.sheets and look.page.editable):
+        return None
+    return Toolbar(buttons.to_pass_time(look.page, _quick_step(look.game)), buttons.on_toolbar(look.page))
+
+
+def _banners(look: Look) -> Banners:
+    report = news.of_the_time_just_passed(look.game)
+    return Banners(cards.plan_banner(look.page, look.game), cards.news_card(look.page, report))
+
+
+def _checks(look: Look) -> Checks:
+    game = look.game
+    checks = game.checks()
+    return Checks([cards.check(game, one) for one in checks[:CHECKS_SHOWN]], len(checks), len(game.backlog()))
+
+
+def _characters(look: Look) -> Characters:
+    page = look.page
+    game = look.game
     chosen = _chosen(page, game)
     most = base.number(page.query, "cards") or CARDS_SHOWN
     # Among search results the dead are folded away, unless they are what was asked for.
@@ -71,26 +98,15 @@ def table(page: Page, game: Game) -> Table:
     dead = [who for who in chosen if not game.state.sheets[who].alive] if folds else []
     shown = [who for who in chosen if game.state.sheets[who].alive or not folds][:most]
     linked = page.campaign.linked_characters() if any(game.state.profiles[who].is_extra for who in shown) else ()
-    checks = game.checks()
-    has_characters = bool(game.state.sheets)
-    return Table(
-        clock=game.state.clock,
-        has_characters=has_characters,
+    return Characters(
+        has_characters=bool(game.state.sheets),
         imports_builds=readers.reads_pathfinder(game),
-        time=buttons.to_pass_time(page, _quick_step(game)),
-        toolbar=buttons.on_toolbar(page) if has_characters else [],
-        plan=cards.plan_banner(page, game),
-        news=cards.news_card(page, news.of_the_time_just_passed(game)),
-        checks=[cards.check(game, one) for one in checks[:CHECKS_SHOWN]],
-        open_checks=len(checks),
-        backlog=sum(map(game.is_servers, checks)),
         groups=_groups(page, game),
         cards=[_card(page, game, who, linked) for who in shown],
         dead=[_card(page, game, who, linked) for who in dead[:most]],
         deaths=len(dead),
         most=most,
         matches=len(chosen),
-        latest=latest(page, game),
     )
 
 
@@ -163,3 +179,13 @@ def _chosen(page: Page, game: Game) -> list[str]:
     profiles = game.state.profiles
     playing = [who for who in profiles if not game.state.sheets[who].retired]
     return [who for who in playing if not profiles[who].is_extra] or playing
+
+
+PARTS = (
+    Part("clock", lambda look: look.game.state.clock),
+    Part("toolbar", _toolbar),
+    Part("banners", _banners),
+    Part("checks", _checks, lambda look: (look.game.state.stops, look.game.state.revealed)),
+    Part("characters", _characters),
+    Part("latest", lambda look: latest(look.page, look.game)),
+)

@@ -117,7 +117,7 @@ def _next_care(game: Game, journey: Journey) -> list[events.Care]:
     free = {who: sheet for who, sheet in state.sheets.items() if who not in state.queues}
     carer = free.get(journey.plan.carer or "")
     tended = [free[who] for who in plans.patients(journey.plan, state) if who in free]
-    return plans.next_care(game.system, carer, tended, set(game.care_tried())) if carer else []
+    return plans.next_care(game.system, carer, tended, set(game.care_tried)) if carer else []
 
 
 def _next_stretch(game: Game, journey: Journey) -> events.Stretch:

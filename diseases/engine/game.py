@@ -1,7 +1,9 @@
 """A campaign as it was known just after some event: its story, its state, and what everything meant."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
 from hashlib import blake2s
 from itertools import takewhile
 from typing import Literal, cast
@@ -31,7 +33,9 @@ GAP_PER_CHARACTER = 4
 WIDEST_GAP = 4096
 
 
-class Game(Struct, frozen=True, eq=False):
+class Game(Struct, frozen=True, eq=False, dict=True):
+    """What every open page asks of it is worked out once."""
+
     system: System
     story: Story
     checkpoints: tuple[Checkpoint, ...]
@@ -106,6 +110,16 @@ class Game(Struct, frozen=True, eq=False):
     def journal(self) -> Journal:
         return self.tip.journal
 
+    @cached_property
+    def era(self) -> object:
+        """Equal for two games if the later has only played on: the past, the house rules and all names are the same."""
+        state = self.state
+        rewrites = bisect_right(self.log.rewrites, self.head)
+        replays_a_contact = self.head if state.unsettled else None
+        retired = [who for who, sheet in state.sheets.items() if sheet.retired]
+        people = (state.profiles, state.town.groups, retired)
+        return (self.log, rewrites, replays_a_contact, state.revision, state.settings, state.library, people)
+
     # Characters
 
     def name(self, who: str) -> str:
@@ -135,9 +149,21 @@ class Game(Struct, frozen=True, eq=False):
         """A player's characters, and those who share a group with one. With none, the `main_group`."""
         profiles = self.state.profiles
         groups = {profiles[who].group for who in own if who in profiles} if own else {self.main_group()}
+        if len(groups) == 1:
+            members = self._members.get(groups.pop(), [])
+        else:
+            members = [who for who, profile in profiles.items() if profile.group in groups]
         sheets = self.state.sheets
-        return [who for who, one in profiles.items() if who in own or (one.group in groups and not sheets[who].retired)]
+        return [who for who in members if who in own or not sheets[who].retired]
 
+    @cached_property
+    def _members(self) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for who, profile in self.state.profiles.items():
+            found[profile.group].append(who)
+        return found
+
+    @cached_property
     def shown(self) -> list[str]:
         state = self.state
         if not any(order.shown for order in state.town.groups.values()):
@@ -325,6 +351,7 @@ class Game(Struct, frozen=True, eq=False):
             return scene.start
         return next((earlier.end for earlier in self._scenes_back_from(seq)), 0)
 
+    @cached_property
     def care_tried(self) -> list[events.Care]:
         """Since game time last passed."""
         found = []

@@ -182,8 +182,9 @@ on("input", ({ target: { form } }) => {
 on("htmx:beforeSend", ({ detail: { requestConfig: { elt }, xhr } }) => {
   if (elt.matches("[data-asks]")) questionsSent.set(xhr, question(elt));
 });
-on("htmx:afterSwap", ({ detail: { requestConfig: { elt }, xhr } }) => {
-  if (elt.matches("[data-asks]")) answerTo(elt).inert = questionsSent.get(xhr) !== question(elt);
+on("htmx:afterSwap", ({ detail: { requestConfig, xhr } }) => {
+  const elt = requestConfig?.elt;
+  if (elt?.matches("[data-asks]")) answerTo(elt).inert = questionsSent.get(xhr) !== question(elt);
 });
 
 on("htmx:afterSwap", ({ target }) => {

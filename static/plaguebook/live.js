@@ -1,4 +1,4 @@
-// Keeps the live part of a page current over a socket, and says so when it is not.
+// htmx's ws extension keeps the live parts of a page current. This adds a watchdog, and says when they are not.
 // A sleeping phone's socket may die without a word, so the page pings and starts afresh if nothing comes back.
 import { localTimes, patch } from "./patch.js";
 
@@ -7,8 +7,20 @@ const PING_EVERY = 10000;
 const PATIENCE = 4000;
 const live = document.getElementById("live");
 const indicator = document.getElementById("connection");
-let socket, watchdog, shown, typing;
-let failures = 0;
+const shown = new Map(); // Each part as it was last pushed.
+let connection, socket, watchdog, typing, hasChanged;
+
+htmx.config.wsReconnectDelay = (failures) => Math.min(250 * 2 ** failures, PATIENCE);
+htmx.defineExtension("patch", {
+  handleSwap(style, part, wanted) {
+    if (style !== "patch") return false;
+    const html = wanted.innerHTML;
+    hasChanged ||= shown.has(part) && shown.get(part) !== html;
+    shown.set(part, html);
+    patch(part, wanted);
+    return true;
+  },
+});
 
 function say(state, words) {
   if (indicator.dataset.state === state) return;
@@ -17,53 +29,57 @@ function say(state, words) {
   htmx.trigger(document.body, `plaguebook:${state}`);
 }
 
-function show(html) {
-  if (html === shown) return;
-  patch(live, html);
-  if (shown) htmx.trigger(document.body, "plaguebook:changed");
-  shown = html;
+function tellOfChanges() {
+  if (hasChanged) htmx.trigger(document.body, "plaguebook:changed");
+  hasChanged = false;
 }
 
-function hangUp() {
+function expect(patience, otherwise) {
   clearTimeout(watchdog);
-  if (!socket) return;
-  socket.onclose = socket.onmessage = null;
-  socket.close();
-  socket = null;
+  watchdog = setTimeout(otherwise, patience);
 }
 
+// The extension opens a socket for an element, and closes it when htmx takes that element away.
 function connect() {
-  hangUp();
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}${live.dataset.socket}${location.search}`);
-  watchdog = setTimeout(lost, 3 * PATIENCE);
-  socket.onmessage = ({ data }) => {
-    clearTimeout(watchdog);
-    watchdog = setTimeout(ping, PING_EVERY);
-    failures = 0;
-    if (data !== "pong") show(data);
-    say("live", "Live");
-  };
-  socket.onclose = ({ code }) => (code === SHUT_OUT ? location.reload() : lost());
-}
-
-function ping() {
-  if (socket?.readyState !== WebSocket.OPEN) return connect();
-  clearTimeout(watchdog);
-  watchdog = setTimeout(lost, PATIENCE);
-  socket.send("ping");
+  if (connection) htmx.swap(connection, "", { swapStyle: "delete" });
+  socket = null;
+  connection = live.appendChild(document.createElement("div"));
+  connection.setAttribute("ws-connect", live.dataset.socket + location.search);
+  htmx.process(connection);
+  expect(3 * PATIENCE, startAfresh);
 }
 
 function lost() {
-  hangUp();
+  socket = null;
   say("lost", "Not live. Reconnecting…");
-  watchdog = setTimeout(connect, Math.min(250 * 2 ** failures++, PATIENCE));
+  expect(PATIENCE, connect); // The extension tries sooner, but only after some kinds of closing.
+}
+
+function startAfresh() {
+  lost();
+  connect();
+}
+
+function ping() {
+  if (!socket) return connect();
+  expect(PATIENCE, startAfresh);
+  socket.send("ping");
+}
+
+function heard({ detail }) {
+  socket = detail.socketWrapper;
+  expect(PING_EVERY, ping);
+  tellOfChanges();
+  say("live", "Live");
 }
 
 // Where sockets are blocked, the page still shows what its own user does.
 async function fetchInstead() {
   if (indicator.dataset.state !== "lost") return;
   const reply = await fetch(location.href, { headers: { "HX-Request": "true" } }).catch(() => null);
-  if (reply?.ok && indicator.dataset.state === "lost") show(await reply.text());
+  if (!reply?.ok || indicator.dataset.state !== "lost") return;
+  htmx.swap(live, await reply.text(), { swapStyle: "none" });
+  tellOfChanges();
 }
 
 // Filters live in the address, which is also what the socket follows.
@@ -78,6 +94,8 @@ function filter(form) {
 
 if (live) {
   localTimes(live);
+  live.addEventListener("htmx:wsAfterMessage", heard);
+  live.addEventListener("htmx:wsClose", ({ detail }) => (detail.event.code === SHUT_OUT ? location.reload() : lost()));
   connect();
   addEventListener("online", connect);
   addEventListener("offline", lost);

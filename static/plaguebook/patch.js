@@ -1,15 +1,12 @@
-// Brings part of the page up to date by changing only what differs, so that typing, focus and open folds survive.
-// htmx 2 cannot do this by itself, and django-htmx ships no extension that does.
+// A swap style for htmx that changes only what differs, so that typing, focus and open folds survive a push.
 
 const OWNED_BY_THE_USER = new Set(["open", "aria-disabled", "aria-invalid", "data-busy", "data-typed"]);
 
-export function patch(target, html) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  localTimes(template.content);
+export function patch(target, wanted) {
+  localTimes(wanted);
   const focused = document.activeElement;
   const slot = focused?.closest("[data-slot]")?.dataset.slot;
-  patchChildren(target, template.content);
+  patchChildren(target, wanted);
   htmx.process(target);
   if (slot && !focused.isConnected) {
     // Their check was answered. If another follows, the keyboard carries on in it.

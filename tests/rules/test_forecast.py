@@ -147,7 +147,7 @@ def test_the_odds_agree_with_play_from_random_states_in_mid_game(rules):
         if prospect.steps and who in ill:
             assert_play_agrees(table, who, prospect, trials=60)
             compared["uncertain"] += max(asdict(prospect.steps[-1]).values()) < 0.95
-            compared["after care"] += bool(prospect.plan.carer and table.game.care_tried())
+            compared["after care"] += bool(prospect.plan.carer and table.game.care_tried)
     assert compared["uncertain"] >= 5, compared
     assert compared["after care"] >= (3 if table.system.has_carers else 0), compared
 

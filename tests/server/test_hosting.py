@@ -11,7 +11,7 @@ import pytest
 from django.http.request import validate_host
 
 from campaign.web import lan
-from tests.servers import PASSWORD, Server, Visitor, frame_with
+from tests.servers import PASSWORD, Server, Visitor, page_with
 
 INSTALLED = shlex.split(os.environ.get("PLAGUEBOOK_TEST_INSTALLED", ""))
 
@@ -101,7 +101,7 @@ def test_an_installed_copy_serves_pages_static_files_and_sockets_from_outside_th
             assert {server.http.get(asset).status_code for asset in assets} == {200}
             with server.gm.watch(campaign, "table") as table:
                 campaign.add("Mira")
-                assert frame_with(table, "Mira")
+                assert page_with(table, "Mira")
 
 
 def test_the_first_address_is_the_default_routes_and_a_new_network_needs_no_restart(monkeypatch):

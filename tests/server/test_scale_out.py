@@ -16,7 +16,7 @@ from channels_redis.pubsub import RedisPubSubChannelLayer
 
 from campaign.eventstore.notices import GROUP
 from tests.clients import Campaign
-from tests.servers import WITHOUT_HEARTBEAT, Server, frame_with, free_port, until
+from tests.servers import WITHOUT_HEARTBEAT, Server, free_port, page_with, until
 
 POSTGRES = os.environ.get("PLAGUEBOOK_TEST_POSTGRES")
 pytestmark = pytest.mark.skipif(
@@ -116,7 +116,7 @@ def test_repeated_and_reordered_notices_leave_a_page_as_a_reload_would(hosts, re
             notify(Random(round_).choices([both[0], other], k=30))
             both[1].post("note", text=f"Round {round_}")
             notify([both[0]] * 30)
-            assert frame_with(table, f"Round {round_}") == hosts[0].gm.fragment(both[0], "table")
+            assert page_with(table, f"Round {round_}") == hosts[0].gm.fragment(both[0], "table")
 
 
 def test_a_redis_restart_loses_no_event_and_leaves_no_sheet_stale(hosts, redis, both):
@@ -125,11 +125,11 @@ def test_a_redis_restart_loses_no_event_and_leaves_no_sheet_stale(hosts, redis, 
         sheet.recv(10)
         redis.stop()
         both[1].post("time", duration="1h")
-        assert frame_with(sheet, "Day 1, 09:00")
+        assert page_with(sheet, "Day 1, 09:00")
         redis.start()
         until(redis.has_listener)
         both[1].post("time", duration="1h")
-        assert frame_with(sheet, "Day 1, 10:00") == phone.fragment(both[0], "sheet")
+        assert page_with(sheet, "Day 1, 10:00") == phone.fragment(both[0], "sheet")
 
 
 def test_a_redis_outage_is_one_line_in_the_log(hosts, redis, both):
@@ -142,7 +142,7 @@ def test_a_redis_outage_is_one_line_in_the_log(hosts, redis, both):
         redis.stop()
         for hour in (9, 10):
             Campaign(server.api, both[0].id).post("time", duration="1h")
-            frame_with(sheet, f"Day 1, {hour:02}:00")
+            page_with(sheet, f"Day 1, {hour:02}:00")
         redis.start()
         (line,) = server.output.removeprefix(before).splitlines()
     assert line.startswith("Redis cannot be reached")

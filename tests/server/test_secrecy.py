@@ -64,7 +64,6 @@ class Watched:
         self.phone = stack.enter_context(closing(server.visit(self.ann.url)))
         self.tv = stack.enter_context(closing(server.visit(self.gm.invite(role="display").url)))
         self.socket = stack.enter_context(self.phone.watch(self.gm, "sheet"))
-        self.shown = None
         self.open_events = []  # The seqs of the open moves, for repairs to name.
         self.secrets = []
         self.knows_blight = False
@@ -77,9 +76,8 @@ class Watched:
         """All that the socket has pushed since it was last asked."""
         page = self.phone.fragment(self.gm, "sheet")
         pushed = []
-        while self.shown != page:
-            self.shown = self.socket.recv(20)
-            pushed.append(self.anonymous(self.shown))
+        while self.socket.page != page:
+            pushed.append(self.anonymous(self.socket.recv(20)))
         return pushed
 
     def everything(self):

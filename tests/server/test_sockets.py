@@ -11,23 +11,25 @@ from websockets.exceptions import ConnectionClosed
 
 from diseases.events import records
 from tests import improvising
-from tests.servers import PASSWORD, Server, frame_with
+from tests.servers import PASSWORD, Server, page_with
 
 EXPOSE = {"type": "exposure", "characters": ["valen"], "disease": "spore-fever"}
 
 
 def closes_with(socket):
     with pytest.raises(ConnectionClosed) as closed:
-        frame_with(socket, "never comes")
+        page_with(socket, "never comes")
     return closed.value.rcvd.code
 
 
-def test_a_socket_sends_the_page_on_connecting_and_again_when_it_changes(server, campaign):
+def test_a_socket_sends_the_page_on_connecting_and_then_the_parts_that_change(server, campaign):
     phone = server.visit(campaign.invite("valen").url)
     with phone.watch(campaign, "sheet") as socket:
         assert socket.recv(10) == phone.fragment(campaign, "sheet")
         campaign.post(**EXPOSE)
-        assert "Resilience check against Spore Fever" in socket.recv(10)
+        frame = socket.recv(10)
+        assert "Resilience check against Spore Fever" in frame
+        assert "Mira" not in frame
         socket.send("ping")
         assert socket.recv(10) == "pong"
 
@@ -48,7 +50,7 @@ def test_secrets_give_a_player_the_same_frames_as_no_secrets(server):
                     if campaign.events()[exposure].get("hidden"):
                         campaign.post("undo", event=exposure + 1)
                     campaign.post("note", text=f"Plot {hour}")
-                    frame_with(table, f"Plot {hour}")  # By now any push to the phone has gone out too.
+                    page_with(table, f"Plot {hour}")  # By now any push to the phone has gone out too.
                 campaign.post("time", duration="1h")
                 seen.append(phone.recv(10))
         frames.append([frame.replace(campaign.id, "CAMPAIGN") for frame in seen])
@@ -66,7 +68,6 @@ def test_after_any_action_every_roles_live_page_equals_a_reloaded_one(server, ru
     pages = [(phone, "sheet"), (tv, "display"), (co_gm, "table")]
     pages += [(server.gm, page) for page in ("table?q=a", "character?id=ann", "history?type=roll", "town")]
     sockets = [visitor.watch(campaign, page).__enter__() for visitor, page in pages]
-    shown = [None] * len(pages)
     for move in range(24):
         if move % 4 == 3:
             campaign.api.call("POST", f"{campaign.path}/roll-all")
@@ -79,8 +80,8 @@ def test_after_any_action_every_roles_live_page_equals_a_reloaded_one(server, ru
                 campaign.send(event, Idempotency_Key=str(move))
         for index, (visitor, page) in enumerate(pages):
             reloaded = visitor.fragment(campaign, page)
-            while shown[index] != reloaded:
-                shown[index] = sockets[index].recv(10)
+            while sockets[index].page != reloaded:
+                sockets[index].recv(10)
     assert campaign.state()["seq"] > table.game.head + 12
     for socket in sockets:
         socket.close()
@@ -93,7 +94,8 @@ def test_a_page_catches_up_when_no_notice_ever_comes(server, campaign):
         with phone.watch(campaign, "sheet") as socket:
             socket.recv(10)
             campaign.post(**EXPOSE)
-            assert socket.recv(20) == phone.fragment(campaign, "sheet")
+            socket.recv(20)
+            assert socket.page == phone.fragment(campaign, "sheet")
 
 
 def test_revoking_a_link_closes_its_sockets_and_no_others(server, campaign):
@@ -106,7 +108,7 @@ def test_revoking_a_link_closes_its_sockets_and_no_others(server, campaign):
         campaign.revoke(valen)
         assert closes_with(revoked) == 4403
         campaign.post("time", duration="1h")
-        assert frame_with(kept, "Day 1, 09:00")
+        assert page_with(kept, "Day 1, 09:00")
 
 
 @pytest.mark.parametrize("ending", ["signing out", "a new password", "deleting the campaign"])
@@ -134,14 +136,14 @@ def test_pages_follow_the_game_after_a_damaged_database_is_restored_under_the_se
     phone = own_server.visit(campaign.invite("valen").url)
     backup = own_server.run("backup").stdout.strip()
     with phone.watch(campaign, "sheet") as socket:
-        frame_with(socket, "Day 1, 08:00")
+        page_with(socket, "Day 1, 08:00")
         with closing(sqlite3.connect(own_server.database)) as database:
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         with own_server.database.open("r+b") as file:
             file.write(b"ruined" * 10)
         own_server.run("restore", backup)
         campaign.post("time", duration="1h")
-        assert frame_with(socket, "Day 1, 09:00")
+        assert page_with(socket, "Day 1, 09:00")
 
 
 def test_a_listener_still_hears_notices_after_a_week(monkeypatch):

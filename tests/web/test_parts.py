@@ -1,0 +1,67 @@
+"""A page that is drawn a part at a time is the page that would be drawn afresh."""
+
+from collections import Counter
+from random import Random
+
+from campaign.models import Campaign
+from campaign.projections.names import Names, PlayerNames
+from campaign.views import parts
+from campaign.views.live_pages import LIVE_PAGES
+from campaign.views.page import Page
+from diseases.engine.actions import Action
+from tests import improvising
+from tests.tables import Table
+
+VIEWERS = [("table", ()), ("sheet", ("ann",)), ("sheet", ("bo", "di")), ("sheet", ("eve",))]
+
+
+def draw(table, name, own, earlier=parts.BLANK):
+    page = Page(Campaign(id="c", rules=table.system.name), {}, own)
+    page.campaign.linked_characters = lambda: {"ann"}
+    names = PlayerNames(table.game, own) if own else Names(table.game)
+    return parts.draw(f"live/{name}.html", LIVE_PAGES[name].parts, page, table.game, names, earlier)
+
+
+def move(table, chance):
+    how = chance.random()
+    if table.game.state.stops and how < 0.2:
+        table.act(Action.roll_all)
+    elif table.game.state.stops and how < 0.7:
+        improvising.attempt(table, improvising.roll(table, chance))
+    else:
+        improvising.attempt(table, (improvising.repair if how > 0.95 else improvising.happening)(table, chance))
+
+
+def test_after_any_moves_every_part_is_as_a_reload_would_draw_it(rules):
+    parts_were = Counter()
+    for seed in range(5):
+        chance = Random(seed)
+        table = improvising.opening(rules, chance).add("eve", group="Mill")
+        table.post("group", name=chance.choice(["Mill", "The party"]), shown=True)
+        drawings = {viewer: draw(table, *viewer) for viewer in VIEWERS}
+        for _ in range(60):
+            for _ in range(chance.choice([1, 1, 1, 3])):
+                move(table, chance)
+            for viewer, earlier in drawings.items():
+                drawings[viewer] = drawing = draw(table, *viewer, earlier)
+                assert drawing.html == draw(table, *viewer).html, (seed, viewer, table.game.head)
+                parts_were.update(part is earlier.parts[name] for name, part in drawing.parts.items())
+    assert min(parts_were[True], parts_were[False]) > 1000
+
+
+def changed(table, own, play):
+    earlier = draw(table, "sheet", own)
+    play()
+    later = draw(table, "sheet", own, earlier)
+    return [name for name in later.parts if f'id="part-{name}"' in later.changes_since(earlier)]
+
+
+def test_time_changes_only_the_clock_and_history_of_someone_well(rules):
+    table = Table(rules).add("ann", "bo")
+    assert changed(table, ("ann",), lambda: table.post("time", duration="1h")) == ["clock", "history"]
+
+
+def test_a_secret_or_a_strangers_illness_changes_no_part(rules):
+    table = Table(rules).disease().add("ann").add("eve", group="Cult")
+    assert changed(table, ("ann",), lambda: table.infect("eve")) == []
+    assert changed(table, ("ann",), lambda: table.post("note", text="Eve did it.")) == []
