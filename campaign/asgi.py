@@ -19,7 +19,7 @@ from django.urls import path, re_path  # noqa: E402
 
 from campaign.live import warm_up  # noqa: E402
 from campaign.live.sockets import LiveSocket, Nowhere  # noqa: E402
-from campaign.web.asgi_middleware import BodyLimit, HttpsScheme, SharedCookie  # noqa: E402
+from campaign.web.asgi_middleware import BodyLimit, HttpsScheme, KeptThreads, SharedCookie  # noqa: E402
 
 # In front of Django rather than as middleware, where being async would cost every action two changes of thread.
 _http = ServeStaticASGI(_django)
@@ -32,7 +32,7 @@ socket_routes: list[Any] = [
     re_path("", cast("Any", Nowhere.as_asgi()), name="nowhere"),
 ]
 _router: Any = ProtocolTypeRouter(
-    {"http": HttpsScheme(BodyLimit(_http)), "websocket": AuthMiddlewareStack(URLRouter(socket_routes))}
+    {"http": HttpsScheme(KeptThreads(BodyLimit(_http))), "websocket": AuthMiddlewareStack(URLRouter(socket_routes))}
 )
 application = SharedCookie(_router)
 

@@ -112,8 +112,10 @@ if DATABASE_URL:
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "campaign.eventstore.sqlite",
             "NAME": DATA_DIR / "plaguebook.sqlite3",
+            "CONN_MAX_AGE": None,
+            "CONN_HEALTH_CHECKS": True,
             "OPTIONS": {
                 # By default a transaction that reads first fails at once when it meets another writer.
                 "transaction_mode": "IMMEDIATE",

@@ -5,15 +5,13 @@ A channel for every socket would cost a message, a thread hop and a render for e
 
 import asyncio
 import logging
-import os
-import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from channels.layers import get_channel_layer
 from django.contrib.sessions.models import Session
-from django.db import connection
+from django.db import close_old_connections
 from django.utils import timezone
 
 from campaign.eventstore import notices
@@ -29,7 +27,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 # Enough that the rooms which wait on a long replay leave threads for the others.
 _threads = ThreadPoolExecutor(16, "live")
-_opened = threading.local()
+_CAMPAIGN = f"SELECT * FROM {Campaign._meta.db_table} WHERE id = %s"  # Compiling it would take as long as a sheet.
 
 
 class Pass(NamedTuple):
@@ -99,7 +97,7 @@ class Room:
                 watcher.show(drawing)
 
     def _render(self, watchers: list[Watcher], check_passes: bool) -> list[Drawing | None]:
-        campaign = Campaign.objects.filter(id=self.campaign_id).first()
+        campaign = next(iter(Campaign.objects.raw(_CAMPAIGN, [self.campaign_id])), None)
         if campaign is None:
             return [None] * len(watchers)
         passes = {watcher.admitted for watcher in watchers}
@@ -169,23 +167,12 @@ class Hub:
 async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
     def run() -> T:
         try:
-            if connection.vendor == "sqlite":
-                _follow_database_file()
+            close_old_connections()
             return work(*arguments)
         finally:
-            # PostgreSQL's connection goes back to its pool. SQLite's is kept: opening one costs as much as a render.
-            if connection.vendor != "sqlite":
-                connection.close()
+            close_old_connections()
 
     return await asyncio.get_running_loop().run_in_executor(_threads, run)
-
-
-def _follow_database_file() -> None:
-    """Restoring a damaged database moves it aside, and a connection that was kept would go on reading it there."""
-    inode = os.stat(connection.settings_dict["NAME"]).st_ino
-    if getattr(_opened, "inode", inode) != inode:
-        connection.close()
-    _opened.inode = inode
 
 
 def _page(campaign: Campaign, subscription: Subscription, earlier: Drawing | None) -> Drawing | None:

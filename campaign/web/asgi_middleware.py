@@ -1,10 +1,12 @@
-"""What must be settled before Django reads a request: its size, its cookies, and whether it came by HTTPS."""
+"""What must be settled before Django reads a request: its size, its cookies, its scheme and its thread."""
 
 import json
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from typing import Any
 
+from asgiref.sync import ThreadSensitiveContext
 from channels.db import database_sync_to_async
 from django.conf import settings
 from django.contrib.auth import get_user
@@ -21,6 +23,7 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[Any, Receive, Send], Awaitable[None]]
 IMPORTS = ("/campaigns/import", "/api/imports")
+IDLE_THREADS = 8
 SHARED_COOKIE = "plaguebook_session"
 
 
@@ -50,6 +53,21 @@ class SharedCookie(Middleware):
             headers[b"cookie"] += f"; {settings.SESSION_COOKIE_NAME}={cookies[SHARED_COOKIE]}".encode("latin-1")
             scope = {**scope, "headers": list(headers.items())}
         await self.application(scope, receive, send)
+
+
+class KeptThreads(Middleware):
+    """Django gives each request a new thread, and so a new database connection. This lends it one that is idle."""
+
+    def __init__(self, application: Application) -> None:
+        super().__init__(application)
+        self._idle: list[ThreadPoolExecutor] = []
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        thread = self._idle.pop() if self._idle else ThreadPoolExecutor(1, "request")
+        async with ThreadSensitiveContext(executor=thread):
+            await self.application(scope, receive, send)
+        if len(self._idle) < IDLE_THREADS:
+            self._idle.append(thread)
 
 
 class BodyLimit(Middleware):

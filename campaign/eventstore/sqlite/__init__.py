@@ -1,0 +1,1 @@
+"""The database backend for SQLite. Django looks for it in `base`."""
