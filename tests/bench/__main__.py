@@ -4,13 +4,16 @@ import os
 import platform
 import sys
 
-from tests.bench import crowds, everything, pushes, replay, towns
+from tests.bench import crowds, everything, features, memory, pushes, replay, scale_out, towns
 
 SECTIONS = {
     "replay": replay.run,
+    "memory": memory.run,
     "pushes": pushes.run,
     "crowds": crowds.run,
     "towns": towns.run,
+    "features": features.run,
+    "scale-out": scale_out.run,
     "everything": everything.run,
 }
 

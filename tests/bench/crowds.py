@@ -2,11 +2,12 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import combinations
 from statistics import median
 
 from diseases.systems import SYSTEMS
 from tests.bench import campaigns
-from tests.bench.measuring import compare, fresh_server, medians, megabytes, once
+from tests.bench.measuring import COLD, compare, fresh_server, medians, megabytes, once
 
 # Two starter diseases of each system that last, so that there is much to count.
 LINGERING = {
@@ -36,6 +37,23 @@ def month(rules, size, outbreak):
         return time, megabytes(server) - memory, campaign.state()["seq"] - head
 
 
+def with_a_carer(server, rules, action):
+    """A week in bed with each starter disease, and with each pair of them."""
+    starters = [one.id for one in SYSTEMS[rules].starters]
+    campaign = server.api.campaign(rules).add("bo")
+    slowest = {}
+    for number in (1, 2):
+        for diseases in combinations(starters, number):
+            who = campaign.post("character", name="ann")["id"]
+            for disease in diseases:
+                campaign.post("ruling", character=who, disease=disease, stage=2 if rules in ("staged", "wounds") else 1)
+            path = f"{campaign.path}/characters/{who}/forecast?duration=7d&carer=bo"
+            taken = once(partial(server.api.call, "GET", path))  # A refusal fails the benchmark.
+            slowest[number] = max(slowest.get(number, 0), taken)
+    compare(f"{rules}: a week with a carer, the slowest disease, against an action", slowest[1], *medians(action), 20)
+    compare(f"{rules}:   the slowest pair of diseases, against the work limit", slowest[2], 1000, 1)
+
+
 def run():
     for rules, outbreak in [*((rules, False) for rules in SYSTEMS), ("wounds", True)]:
         small, large = (month(rules, size, outbreak) for size in (200, 2000))
@@ -43,7 +61,7 @@ def run():
         print(f"{what}: {large[2]:,} events against {small[2]:,}")
         compare("  time (linear is 10x)", large[0], small[0], 12)
         compare("  memory gained", large[1], small[1], 12, "MB")
-    with fresh_server() as server:
+    with fresh_server(COLD) as server:
         for rules, (first, second) in LINGERING.items():
             campaign, idle = server.api.campaign(rules).add("ann"), server.api.campaign(rules).add("ann")
             action, forecast = partial(idle.post, "time", duration="1s"), "/characters/ann/forecast?activity=resting"
@@ -53,6 +71,8 @@ def run():
             campaign.post("ruling", character="ann", disease=second, stage=2)
             (week,) = medians(partial(campaign.get, f"{forecast}&duration=7d"), runs=5)
             compare(f"{rules}: a week of two diseases, against the work limit", week, 1000, 1)
+            if SYSTEMS[rules].has_carers:
+                with_a_carer(server, rules, action)
         long = campaigns.load(server, "staged", 100_000)
         server.kill()
         server.start()

@@ -1,16 +1,25 @@
 import statistics
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
 
 import psutil
 
-from tests.servers import Server
+from tests.servers import MANAGE, Server
+
+# A server that warms nothing as it starts, so that a replay can be timed.
+COLD = [
+    sys.executable,
+    "-c",
+    "import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'campaign.settings'; django.setup(); "
+    "from campaign import cli; from campaign.live import warm_up; warm_up.CAMPAIGNS = 0; cli.main()",
+]
 
 
 @contextmanager
-def fresh_server():
-    with tempfile.TemporaryDirectory() as data, Server(data) as server:
+def fresh_server(command=MANAGE):
+    with tempfile.TemporaryDirectory() as data, Server(data, command=command) as server:
         yield server
 
 
@@ -41,8 +50,8 @@ def megabytes(server):
 def compare(what, ours, theirs, target, unit="ms", faster=False):
     """Print a ratio: how many times faster we are, or else how many times as long we take."""
     ratio = theirs / ours if faster else ours / theirs
-    met = ratio >= target if faster else ratio <= target
-    goal = f"{'at least' if faster else 'at most'} {target}x"
-    print(
-        f"{what:62}{ours:9.1f} vs {theirs:7.1f} {unit:3}{ratio:6.2f}x  ({goal}{'' if met else ': MISSED'})", flush=True
-    )
+    goal = ""
+    if target:
+        met = ratio >= target if faster else ratio <= target
+        goal = f"({'at least' if faster else 'at most'} {target}x{'' if met else ': MISSED'})"
+    print(f"{what:76}{ours:9.1f} vs {theirs:7.1f} {unit:3}{ratio:6.2f}x  {goal}", flush=True)

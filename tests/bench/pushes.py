@@ -1,4 +1,4 @@
-"""From sending an action until the last viewer has its page."""
+"""From sending an action until the last viewer has its page, as the 95th percentile."""
 
 import asyncio
 import resource
@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 from websockets.asyncio.client import connect
 
+from diseases.systems import SYSTEMS
 from tests.bench import campaigns
 from tests.bench.measuring import compare, fresh_server, megabytes, p95
 from tests.servers import free_port, until
@@ -79,6 +80,12 @@ def table_of(server, campaign):
     return [server.gm.socket_request(campaign, "table"), *players]
 
 
+def village_of(server, rules):
+    village = server.api.campaign(rules)
+    people = [village.post("character", name=f"v{n}", group=f"house {n // 5}")["id"] for n in range(200)]
+    return village, [server.visit(village.invite(who).url).socket_request(village, "sheet") for who in people]
+
+
 def minute_of(campaign):
     """An action that changes every viewer's page."""
     return lambda: campaign.post("time", duration="1 min")
@@ -91,17 +98,20 @@ async def measure():
             ours = await opened(requests), minute_of(campaign)
             return await latencies(ours, (await opened([stock] * len(requests), greets=False), stock_act))
 
-        campaign = campaigns.load(server, "wounds", 1000)
-        table = table_of(server, campaign)
-        compare("A GM and five players, p95, against stock Channels", *await against_stock(table, campaign), 2)
-        times = await against_stock([table[n % 6] for n in range(200)], campaign)
-        compare("200 viewers of those six pages, p95, against stock Channels", *times, 5, faster=True)
+        for rules in SYSTEMS:
+            campaign = campaigns.load(server, rules, 1000)
+            table = table_of(server, campaign)
+            compare(f"{rules}: a GM and five players, against stock", *await against_stock(table, campaign), 1.3)
+            village, each = village_of(server, rules)
+            times = await against_stock(each, village)
+            compare(f"{rules}: 200 players with a different sheet each, against stock", *times, 5, faster=True)
 
-        village = server.api.campaign("wounds")
-        people = [village.post("character", name=f"v{n}", group=f"house {n // 5}")["id"] for n in range(200)]
-        each = [server.visit(village.invite(who).url).socket_request(village, "sheet") for who in people]
+        times = await against_stock([table[n % 6] for n in range(200)], campaign)
+        compare(f"{rules}: 200 viewers of six pages, against stock", *times, 5, faster=True)
+        for number in range(200):
+            village.post("ruling", character=f"v{number}", disease=SYSTEMS[rules].epidemic, stage=1)
         times = await against_stock(each, village)
-        compare("200 players with a different sheet each, p95, against stock", *times, 5, faster=True)
+        compare(f"{rules}: 200 different sheets, all ill, against stock", *times, 5, faster=True)
 
         idle = await opened([one for _ in range(200) for one in table_of(busy, campaigns.load(busy, "wounds", 100))])
         twins = {host: campaigns.load(host, "wounds", 1000) for host in (busy, server)}

@@ -9,7 +9,7 @@ from eventsourcing.domain import Aggregate, event
 
 from diseases.systems import SYSTEMS
 from tests.bench import campaigns
-from tests.bench.measuring import compare, fresh_server, medians, megabytes, once
+from tests.bench.measuring import COLD, compare, fresh_server, medians, megabytes, once
 
 LONG, SHORT = 100_000, 100
 
@@ -52,7 +52,7 @@ def run():
     theirs = peer()
     print(f"eventsourcing replays {LONG / theirs * 1000:,.0f} events a second")
     for rules in SYSTEMS:
-        with fresh_server() as server:
+        with fresh_server(COLD) as server:
             pair = long, short = [campaigns.load(server, rules, size) for size in (LONG, SHORT)]
             replay = median(cold(server, long, short) for _ in range(3))
             compare(f"{rules}: cold replay of 100,000, against eventsourcing", replay, theirs, 3, faster=True)
