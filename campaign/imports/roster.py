@@ -155,7 +155,7 @@ def _character(
     if others:
         fields["notes"] = "\n".join(filter(None, [fields.get("notes"), *others]))
     character = records.read(game.system.codec.version_of(events.Character), fields)
-    if character.id in _TOTALS or character.name.startswith("```"):
+    if character.id.rstrip("-0123456789") in _TOTALS or character.name.startswith("```"):
         raise Invalid(f"“{character.name}” does not look like a character. Remove the row, or add them by hand.")
     validation.check_before(game, naming.with_id(game, character))
     return character

@@ -19,7 +19,14 @@ MOST_COLUMNS = 200
 KEPT = "+"  # In the GM's notes, under its heading.
 LEFT_OUT = "-"
 
-_ALIASES = {"auto": "auto-roll", "autoroll": "auto-roll", "fort": "fortitude", "names": "name", "groups": "group"}
+_ALIASES = {
+    "auto": "auto-roll",
+    "autoroll": "auto-roll",
+    "fort": "fortitude",
+    "names": "name",
+    "groups": "group",
+    "quarter": "group",
+}
 _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _LOWEST_ABILITY_SCORE = 8  # Of those that heroes have. Few bonuses to a save are so high.
 _KINDS = ("npc", "pc")  # Headings of a column of names, but also what a column may say of each person.

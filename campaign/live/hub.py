@@ -5,6 +5,7 @@ A channel for every socket would cost a message, a thread hop and a render for e
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -23,6 +24,7 @@ from campaign.views.parts import BLANK, Drawing
 from campaign.web.failures import explain
 
 HEARTBEAT = 3.0  # Seconds between checks for anything that no notice told of.
+SLOW = 0.25  # Seconds to draw a room.
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 # Enough that the rooms which wait on a long replay leave threads for the others.
@@ -87,6 +89,7 @@ class Room:
             check_passes = self._unchecked
             self._stale = False
             self._unchecked = False
+            began = time.monotonic()
             try:
                 pages = await _in_thread(self._render, watchers, check_passes)
             except Exception:
@@ -95,6 +98,11 @@ class Room:
                 return
             for watcher, drawing in zip(watchers, pages, strict=True):
                 watcher.show(drawing)
+            taken = time.monotonic() - began
+            if self._stale and taken > SLOW and self.watchers.issubset(watchers):
+                await asyncio.sleep(
+                    2 * taken
+                )  # The game is moving faster than these pages, and must not wait for them.
 
     def _render(self, watchers: list[Watcher], check_passes: bool) -> list[Drawing | None]:
         campaign = next(iter(Campaign.objects.raw(_CAMPAIGN, [self.campaign_id])), None)

@@ -104,14 +104,16 @@ def line(game: Game, seq: int, outcomes: list[Outcome] | None = None) -> Line:
     )
 
 
-def leading(game: Game, action: range) -> Line:
+def leading(game: Game, action: range, net_result: list[Mention] | None = None) -> Line:
     """An action's first line. That of a long one stands for the rest, and gives their net result."""
     if len(action) <= UNFOLDED:
         return line(game, action[0])
     first = line(game, action[0], [])
     if others := _likewise(game, action):
         first = replace(first, text=f"{first.text}, and the same for {count(others, 'other')}")
-    return replace(first, is_folded=True, summary=summary(game, _outcomes_of(game, action)))
+    if net_result is None:
+        net_result = summary(game, _outcomes_of(game, action))
+    return replace(first, is_folded=True, summary=net_result)
 
 
 def _likewise(game: Game, action: range) -> int:

@@ -138,6 +138,8 @@ def is_waiting(game: Game, who: str) -> bool:
 
 def offers(game: Game, own: Collection[str], patient: str, tried: Collection[events.Care]) -> list[Offer]:
     sheet = game.sheet(patient)
+    if sheet.retired:
+        return []
     carers = [who for who in own if who in game.state.sheets and game.system.can_tend(game.sheet(who))]
     found = []
     for carer in carers:

@@ -1,6 +1,8 @@
 """Which events are about a character or a disease: those that name it, and those that changed it."""
 
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
 
 from diseases import events
 from diseases.engine.game import Game
@@ -65,10 +67,24 @@ class Topic:
     def _was_about_it(self, seq: int) -> bool:
         """Whether it changed the topic by changing the past, or had changed it until it was undone."""
         game = self._game
-        if game.log.reach(seq) < seq and self._any_covered(self._hindsight.impact(game, seq).touches):
+        is_rewrite = game.log.reach(seq) < seq
+        if is_rewrite and seq >= self._first_mention and self._any_covered(self._hindsight.impact(game, seq).touches):
             return True
         undo = game.story.undone.get(seq)
-        return undo is not None and self._any_covered(self._hindsight.impact(game, undo).lost.get(seq, ()))
+        if undo is None or undo < self._first_mention:
+            return False
+        return self._any_covered(self._hindsight.impact(game, undo).lost.get(seq, ()))
+
+    @cached_property
+    def _first_mention(self) -> int:
+        """No repair can have touched a disease before anyone could catch it."""
+        game = self._game
+        for entry in islice(game.log.entries, game.head if self._disease else 0):
+            event = entry.event
+            corrects_to_it = isinstance(event, events.Correction) and event.changes.get("disease") == self._disease
+            if corrects_to_it or event.main_disease() == self._disease:
+                return entry.seq
+        return game.head + 1 if self._disease else 0
 
     def _any_covered(self, touches: Iterable[Touch]) -> bool:
         return any(self.covers(touch.character, touch.disease) for touch in touches)

@@ -1,11 +1,12 @@
 """The latest actions, each with its repairs, for the table and the Town page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from msgspec import Struct
 
 from campaign.projections import history
+from campaign.projections.summaries import Mention
 from campaign.views import repair_buttons
 from campaign.views.buttons import Button
 from campaign.views.page import Page
@@ -25,11 +26,19 @@ class LatestAction(Struct, frozen=True):
     undo: Button | None
 
 
-def latest(page: Page, game: Game, most: int = LATEST_SHOWN) -> list[LatestAction]:
-    return list(islice(_latest(page, game), most))
+class Latest(Struct, frozen=True):
+    actions: list[LatestAction]
+    is_settled: bool  # Nobody is waiting, so playing on will not change what these came to.
 
 
-def _latest(page: Page, game: Game) -> Iterator[LatestAction]:
+def latest(page: Page, game: Game, most: int = LATEST_SHOWN, earlier: Latest | None = None) -> Latest:
+    """Summing up a town's month is slow, so it is taken from the `earlier` view if the game has only played on."""
+    firsts = [action.told[0].line for action in earlier.actions] if earlier and earlier.is_settled else []
+    summaries = {line.seq: line.summary for line in firsts}
+    return Latest(list(islice(_latest(page, game, summaries), most)), is_settled=not game.state.queues)
+
+
+def _latest(page: Page, game: Game, summaries: Mapping[int, list[Mention]]) -> Iterator[LatestAction]:
     """One that is undone stays in its place, to be restored, so its undo needs no line."""
     recent = [action for action in islice(history.actions(game, game.head + 1), 4 * LATEST_SHOWN) if action[0] > 1]
     in_sight = [action[0] for action in recent if not isinstance(game.log[action[0]].event, events.Undo)]
@@ -39,12 +48,13 @@ def _latest(page: Page, game: Game) -> Iterator[LatestAction]:
         chain = game.log.undo_chain(action[0])
         if chain.length and len(action) == 1 and chain.target in in_sight[: LATEST_SHOWN // 2]:
             continue
-        yield _latest_action(page, game, action, is_last=is_last)
+        yield _latest_action(
+            page, game, action, history.leading(game, action, summaries.get(action[0])), is_last=is_last
+        )
         is_last = is_last and action[0] in undone and action[-1] in undone
 
 
-def _latest_action(page: Page, game: Game, action: range, *, is_last: bool) -> LatestAction:
-    first = history.leading(game, action)
+def _latest_action(page: Page, game: Game, action: range, first: history.Line, *, is_last: bool) -> LatestAction:
     lines = [first] if first.is_folded else [first, *(history.line(game, seq) for seq in action[1:])]
     told = []
     for line in lines:

@@ -28,7 +28,6 @@ class LivePage(Struct, frozen=True):
 
     roles: Collection[Role]
     parts: Sequence[Part]
-    frame_view: Builder | None = None
     slow: bool = False
 
 
@@ -36,18 +35,20 @@ def _moment(look: Look) -> str:
     return sentences.sentence(look.game, look.game.head) if look.page.as_of else ""
 
 
-def _whole(build: Builder) -> Part:
-    return Part("whole", lambda look: build(look.page, look.game))
+def _part(name: str, build: Builder) -> Part:
+    return Part(name, lambda look: build(look.page, look.game))
 
 
 WHEN = Part("when", _moment, parts.fixed)
 LIVE_PAGES = {
     "table": LivePage(seats.GMS, (WHEN, *table.PARTS)),
-    "character": LivePage(seats.GMS, (WHEN, _whole(character.character)), forecast.question),
+    "character": LivePage(seats.GMS, (WHEN, _part("whole", character.character), _part("carers", forecast.question))),
     "sheet": LivePage(seats.PLAYING, (WHEN, *sheet.PARTS)),
-    "display": LivePage((*seats.GMS, Role.DISPLAY), (_whole(display.display),)),
-    "history": LivePage(seats.GMS, (WHEN, _whole(history.lines)), history.filter_controls, slow=True),
-    "town": LivePage(seats.GMS, (_whole(town.town),), slow=True),
+    "display": LivePage((*seats.GMS, Role.DISPLAY), (_part("whole", display.display),)),
+    "history": LivePage(
+        seats.GMS, (WHEN, _part("filters", history.filter_controls), _part("whole", history.lines)), slow=True
+    ),
+    "town": LivePage(seats.GMS, (_part("whole", town.town),), slow=True),
 }
 HOME = {Role.OWNER: "table", Role.GM: "table", Role.PLAYER: "sheet", Role.DISPLAY: "display"}
 
@@ -98,10 +99,8 @@ def whole_page(request: HttpRequest, seat: Seat, name: str) -> HttpResponse:
         return HttpResponse("".join(live.values()))
     query = subscription.query
     page = Page(seat.campaign, query, subscription.characters, base.number(query, "as_of") or None)
-    build = LIVE_PAGES[name].frame_view
-    view = build(page, cache.game_of(seat.campaign)) if build else None
     socket = f"{page.url('home')}live/{name}"  # Channels' routes cannot be reversed.
-    return base.show(request, seat, f"{name}.html", page=page, view=view, live=live, socket=socket)
+    return base.show(request, seat, f"{name}.html", page=page, live=live, socket=socket)
 
 
 @base.seated(seats.EVERYONE)

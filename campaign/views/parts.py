@@ -32,6 +32,9 @@ class Drawing(Struct, frozen=True):
     def html(self) -> dict[str, str]:
         return {name: part.html for name, part in self.parts.items()}
 
+    def view(self, name: str) -> Any:
+        return self.parts[name].view if self.parts else None
+
     def changes_since(self, sent: "Drawing") -> str:
         """By their text, so that what its reader may not see causes no push."""
         old = sent.parts

@@ -74,11 +74,11 @@ def _latest_known(look: Look, most: int) -> list[Known]:
     """Newest first."""
     game = look.game
     own = look.page.characters
-    last = look.earlier.parts.get("history")
+    last: History | None = look.earlier.view("history")
     older: list[Known] = []
     after = 0
-    if last and last.view.is_settled:
-        older = last.view.known
+    if last and last.is_settled:
+        older = last.known
         after = look.earlier.head
     seqs = islice(player_history.known(game, own, range(game.head, after, -1)), most)
     return ([_known(game, own, seq) for seq in seqs] + older)[:most]

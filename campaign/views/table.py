@@ -187,5 +187,5 @@ PARTS = (
     Part("banners", _banners),
     Part("checks", _checks, lambda look: (look.game.state.stops, look.game.state.revealed)),
     Part("characters", _characters),
-    Part("latest", lambda look: latest(look.page, look.game)),
+    Part("latest", lambda look: latest(look.page, look.game, earlier=look.earlier.view("latest"))),
 )

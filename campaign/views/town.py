@@ -8,7 +8,7 @@ from campaign.projections import news, selection
 from campaign.projections.names import Names
 from campaign.views import bulk, cards, outbreak
 from campaign.views.buttons import Button, hidden
-from campaign.views.latest import LatestAction, latest
+from campaign.views.latest import Latest, latest
 from campaign.views.page import Page
 from diseases import events
 from diseases.engine.game import Game
@@ -42,7 +42,7 @@ class Town(Struct, frozen=True, kw_only=True):
     patients_a_day: int | None  # If it matters.
     sources: list[SourceRow]
     people: bulk.People
-    latest: list[LatestAction]
+    latest: Latest
     outbreak: outbreak.Outbreak
 
 

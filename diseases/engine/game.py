@@ -56,27 +56,25 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         """The same campaign just after another event, later or earlier, replaying as little as it can."""
         if head == self.head:
             return self
-        checkpoints = self.checkpoints
-        tip = self.tip
-        spoilt = self._first_spoilt(head)
-        if tip.read >= spoilt:
-            checkpoints = checkpoints[: bisect_left(checkpoints, spoilt, key=lambda kept: kept.read)]
-            tip = checkpoints[-1]
+        kept = self._checkpoints_kept(head)
+        checkpoints = self.checkpoints[:kept]
+        tip = self.tip if kept is None else checkpoints[-1]
         story = self.story.at(head)
         while _is_out_of_date(tip.state, story):
-            checkpoints = tuple(kept for kept in checkpoints if kept is not tip)
+            checkpoints = tuple(one for one in checkpoints if one is not tip)
             tip = checkpoints[-1]
         return self._replayed(story, list(checkpoints), tip)
 
     def distance_to(self, head: int) -> int:
         """About how many events `at` would replay."""
-        from_tip = min(head, self.head + 1, self._first_spoilt(head))
-        return 0 if head == self.head else head - from_tip + 1
+        kept = self._checkpoints_kept(head)
+        return head - (self.tip if kept is None else self.checkpoints[kept - 1]).position
 
-    def _first_spoilt(self, head: int) -> int:
-        """The earliest seq that reads differently at another head, or is not there at all."""
+    def _checkpoints_kept(self, head: int) -> int | None:
+        """How many have read nothing that is different at another head, or not there. None if even the tip has not."""
         rewrites = between(self.log.rewrites, min(head, self.head), max(head, self.head))
-        return min([head + 1, *map(self.log.reach, rewrites)])
+        spoilt = min([head + 1, *map(self.log.reach, rewrites)])
+        return None if self.tip.read < spoilt else bisect_left(self.checkpoints, spoilt, key=lambda kept: kept.read)
 
     def _replayed(self, story: Story, checkpoints: list[Checkpoint], start: Checkpoint) -> "Game":
         replay = Replay(self.system, story, start)
@@ -317,7 +315,8 @@ class Game(Struct, frozen=True, eq=False, dict=True):
 
     def course(self, who: str) -> list[Outcome]:
         """All that has happened to a character, in story order."""
-        return list(self.journal.course(who))[::-1]
+        steps = reversed(list(self.journal.steps.get(who, ())))
+        return [outcome for step in steps for outcome in step.outcomes()]
 
     def status(self, seq: int) -> Status:
         if seq in self.story.undone:

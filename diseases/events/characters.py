@@ -1,7 +1,8 @@
 """The events that add a character and change their sheet."""
 
 from dataclasses import fields
-from typing import Annotated, ClassVar, Literal
+from functools import cache
+from typing import Any, cast, Annotated, Any, ClassVar, Literal, cast
 
 from pydantic import Field
 from pydantic.fields import FieldInfo
@@ -17,13 +18,19 @@ from diseases.values.fields import MOST_DISEASES, CharacterId, DiseaseId, Label,
 _NOT_TRAITS = frozenset({"type", "before", "id", "character"})
 
 
+@cache
+def _traits_of(cls: Any) -> list[str]:
+    return [field.name for field in fields(cls) if field.name not in _NOT_TRAITS]
+
+
 @schema
 class Trait(Happening):
     """An event whose fields are written onto a character."""
 
     def given(self) -> dict[str, object]:
-        traits = [field.name for field in fields(self) if field.name not in _NOT_TRAITS]
-        return {name: value for name in traits if (value := getattr(self, name)) is not None}
+        return {
+            name: value for name in _traits_of(cast("Any", type(self))) if (value := getattr(self, name)) is not None
+        }
 
     def check_as_typed(self) -> None:
         for field, value in self.given().items():

@@ -90,7 +90,7 @@ def _damage(text: str) -> Damage:
 
 
 @lru_cache(4096)
-def _worst(conditions: tuple[str, ...]) -> Mapping[str, int]:
+def _worst(conditions: tuple[str, ...] | frozenset[str]) -> Mapping[str, int]:
     """The highest value of each, in the order of their names."""
     return {one.name: one.value for one in sorted(map(_condition, conditions))}
 
@@ -100,7 +100,7 @@ def _spelt(values: Mapping[str, int]) -> tuple[str, ...]:
 
 
 @lru_cache(4096)
-def _left_by(conditions: tuple[str, ...]) -> tuple[str, ...]:
+def _left_by(conditions: frozenset[str]) -> tuple[str, ...]:
     """Those of them that linger."""
     return _spelt({name: _worst(conditions).get(name, 0) for name in LINGERING})
 
@@ -254,13 +254,13 @@ class Sheet(afflictions.Sheet[Infection], frozen=True, kw_only=True):
         infections = tuple(replace(one, periods=0, saves=0, damage_rolls=0) for one in self.infections)
         return replace(super().gist(now), infections=infections)
 
-    def given(self) -> tuple[str, ...]:
+    def given(self) -> frozenset[str]:
         """Their conditions from every source, some of which may be outdone by others."""
         given = self.lingering
         for infection in self.infections:
             if infection.stage:
                 given += infection.disease.stages[infection.stage - 1].conditions
-        return given
+        return frozenset(given)
 
     def conditions(self) -> Mapping[str, int]:
         return _worst(self.given())
@@ -341,7 +341,7 @@ def _terms(roller: Sheet, score: str) -> Terms:
 
 
 @lru_cache(4096, typed=True)
-def _hindered(score: str, points: float, conditions: tuple[str, ...]) -> Terms:
+def _hindered(score: str, points: float, conditions: frozenset[str]) -> Terms:
     """A score, and the worst status penalty to it from these conditions."""
     hindrances = ("sickened", "frightened", *HINDRANCES[score])
     penalties = (

@@ -50,17 +50,17 @@ class Dice(Struct, frozen=True, gc=False, cache_hash=True):
     def sum_kept(self, faces: tuple[int, ...], edge: Edge | None) -> int:
         if edge is not None:
             return max(faces) if edge == "advantage" else min(faces)
-        if len(self.sizes) == 1 and self.sizes[0] > 0:
-            return faces[0]
-        total = 0
-        # A face can be left over, when a repair has cancelled the edge that it was rolled for.
-        for size, face in zip(self.sizes, faces, strict=False):
-            total += face if size > 0 else -face
-        return total
+        return _sum_of(self.sizes, faces)
 
 
 D6 = Dice((6,))
 D20 = Dice((20,))
+
+
+@lru_cache(4096)
+def _sum_of(sizes: tuple[int, ...], faces: tuple[int, ...]) -> int:
+    # A face can be left over, when a repair has cancelled the edge that it was rolled for.
+    return sum(face if size > 0 else -face for size, face in zip(sizes, faces, strict=False))
 
 
 def net_edge(sources: Iterable[Edge | None]) -> Edge | None:

@@ -46,6 +46,7 @@ function connect() {
   connection = live.appendChild(document.createElement("div"));
   connection.setAttribute("ws-connect", live.dataset.socket + location.search);
   htmx.process(connection);
+  connection.removeAttribute("ws-connect"); // Or it would get another whenever htmx goes over the page.
   expect(3 * PATIENCE, startAfresh);
 }
 

@@ -126,3 +126,25 @@ def test_two_hundred_villagers_are_imported_exposed_and_searched_on_a_phone(camp
     gm.page.get_by_role("searchbox").press_sequentially("villager 19")
     expect(gm.page.locator("#cards > article")).to_have_count(11)
     expect(gm.page.get_by_role("searchbox")).to_be_focused()
+
+
+def test_an_open_pages_pickers_follow_the_game_and_keep_what_is_chosen(server, gm):
+    campaign = server.api.campaign("wounds").add("Valen", "Oswin", "Mira")
+    gm.open(f"{campaign.pages}/character?id=valen").fill({"With a carer": "Mira"})
+    campaign.post("character_change", character="oswin", retired=True)
+    campaign.post("character_change", character="mira", name="Mirabel")
+    expect(gm.page.locator("[name=carer] option")).to_have_text(["Nobody", "Valen", "Mirabel"])
+    expect(gm.page.locator("[name=carer]")).to_have_value("mira")
+    gm.open(f"{campaign.pages}/history").fill({"Character": "Mirabel"})
+    campaign.add("Newcomer")
+    gm.sees("Newcomer", "[name=character]")
+    expect(gm.page.locator("[name=character]")).to_have_value("mira")
+
+
+def test_a_page_has_one_socket_open_even_after_its_filter_changes(campaign, gm):
+    sockets = []
+    gm.page.on("websocket", lambda socket: sockets.append(socket))
+    gm.open(f"{campaign.pages}/history").fill({"Character": "Mira"})
+    gm.does_not_see("Valen", "#events")
+    gm.settle()
+    assert [socket.is_closed() for socket in sockets] == [True, False]

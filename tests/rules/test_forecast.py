@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction as F
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -209,3 +210,13 @@ def test_a_specimen_catches_a_disease_even_if_it_passes_before_its_first_stage()
     system = SYSTEMS["pestilence"]
     _, typical, _ = specimen_odds(system, RULES_REVISION, system.settings, table.game.state.library["itch"])
     assert typical.catches == pytest.approx(0.5)
+
+
+def test_a_week_with_a_carer_is_counted_for_any_two_starter_diseases_in_wounds():
+    for first, second in combinations([one.id for one in Table("wounds").system.starters], 2):
+        table = Table("wounds").add("ann", "bo")
+        table.infect("ann", 2, first)
+        table.post("time", duration="5h")  # So that their checks fall at different hours.
+        table.infect("ann", 3, second)
+        week = odds.of_activity(table.game, "ann", durations.of(7 * 86400), "resting", "bo").odds()
+        assert week.recovered + week.ill + week.dead == pytest.approx(1)

@@ -58,3 +58,11 @@ def test_a_shared_phone_says_whose_roll_was_the_last(campaign):
     campaign.roll("mira", 19)
     sheet = browser(link=campaign.invite("valen", "mira").url).get(f"{campaign.pages}/sheet")
     assert "Mira’s last roll" in words(sheet.text)
+
+
+def test_no_care_is_offered_for_someone_retired(api, gm):
+    campaign = api.campaign("wounds").add("Mira", "Oswin")
+    sheet = f"{campaign.pages}/sheet?as=mira,oswin"
+    assert "Diagnose Mira" in gm.get(sheet).text
+    campaign.post("character_change", character="mira", retired=True)
+    assert "Diagnose Mira" not in gm.get(sheet).text
