@@ -13,7 +13,7 @@ COLD = [
     sys.executable,
     "-c",
     "import os, django; os.environ['DJANGO_SETTINGS_MODULE'] = 'campaign.settings'; django.setup(); "
-    "from campaign import cli; from campaign.live import warm_up; warm_up.CAMPAIGNS = 0; cli.main()",
+    "from campaign import cli; from campaign.live import warm_up; warm_up.start = lambda: None; cli.main()",
 ]
 
 

@@ -172,3 +172,11 @@ def test_the_number_of_queries_does_not_grow_with_the_log(gm, moves):
         "sheet": queries(lambda: phone.get(f"{campaign.pages}/sheet")),
     }
     assert counts == {"action": 3, "undo": 3, "state": 1, "table": 3, "history": 3, "sheet": 2}
+
+
+def test_a_players_link_comes_with_a_code_for_each_of_the_computers_addresses(campaign, gm, settings, monkeypatch):
+    settings.LAN = True
+    settings.ALLOWED_HOSTS = ["localhost"]
+    monkeypatch.setattr("campaign.web.lan.addresses", lambda: ["10.0.0.23", "192.168.122.1"])
+    dialog = gm.post(f"{campaign.pages}/characters/valen/link", headers={"Host": "localhost:8000"}).text
+    assert re.findall('value="http://([^/]+)/join', dialog) == ["10.0.0.23:8000", "192.168.122.1:8000"]
