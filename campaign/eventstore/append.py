@@ -63,6 +63,8 @@ def act(campaign: Campaign, author: str, play: Play, request: RequestId | None =
     campaign.head = receipt.game.head
     campaign.hash = receipt.hash
     announce(campaign.id)
+    # Pages will ask for these, and a step holds far less memory once its outcomes are worked out.
+    receipt.game.journal.outcomes_within(receipt.seqs)
     return receipt
 
 

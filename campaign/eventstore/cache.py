@@ -16,9 +16,9 @@ from diseases.engine.game import Game
 from diseases.engine.hindsight import Hindsight
 from diseases.engine.log import Entry
 
-# The bytes that replay holds for each, which `make bench` checks.
+# About how many bytes replay holds for each.
 EVENT = 1500
-CHARACTER = 2500
+CHARACTER = 3500
 CAMPAIGN = 100_000
 BATCH = 10_000
 

@@ -47,7 +47,7 @@ def with_a_carer(server, rules, action):
             who = campaign.post("character", name="ann")["id"]
             for disease in diseases:
                 campaign.post("ruling", character=who, disease=disease, stage=2 if rules in ("staged", "wounds") else 1)
-            path = f"{campaign.path}/characters/{who}/forecast?duration=7d&carer=bo"
+            path = f"{campaign.path}/characters/{who}/forecast?duration=7d&activity=resting&carer=bo"
             taken = once(partial(server.api.call, "GET", path))  # A refusal fails the benchmark.
             slowest[number] = max(slowest.get(number, 0), taken)
     compare(f"{rules}: a week with a carer, the slowest disease, against an action", slowest[1], *medians(action), 20)

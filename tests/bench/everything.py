@@ -10,7 +10,7 @@ SIZES = ((2_000, 20), (20_000, 200))  # Events, and villagers.
 PAGES = (
     "table table?group=Village table?as_of=900 character?id=ann characters/ann/forecast?carer=bo display history "
     "history?before=900 history?character=ann&status=undone history?disease=cold history?q=nowhere "
-    "history.csv verify recap outbreak "
+    "history.csv verify recap town "
     "library library/odds?id=influenza library/edit?id=cold people settings do/exposure pass-time events/900/undo"
 )
 
