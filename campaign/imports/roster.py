@@ -22,7 +22,8 @@ from diseases.values.text import MadeId, listed, slug, split_list
 PROBLEMS_SHOWN = 30
 SHORTEST_MISSPELT = 5  # A heading with fewer letters resembles too many others.
 # What people put in a cell that they mean to be empty, less any marks round it.
-_NOTHING = ("", "none", "n/a", "na", "no", "n", "nil", "null", "false", "nothing", "healthy")
+_NOTHING = ("", "none", "n/a", "na", "no", "nil", "null", "nothing")
+_NONE_OF_IT = ("n", "false", "healthy")  # Unless the cell is free text: a town may have a quarter called N.
 _MARKS = " -–—.#?()[]"
 _TOTALS = ("total", "totals", "grand-total", "sum", "average")
 _YES = ("yes", "y", "true", "1", "x", "✓", "✔")
@@ -164,7 +165,10 @@ def _character(
 def _means_nothing(column: Column, cell: str) -> bool:
     if column.field.kind in ("list", "diseases", "choices") and cell == "0":
         return True
-    return not cell or (column.field.name != "name" and cell.lower().strip(_MARKS) in _NOTHING)
+    word = cell.lower().strip(_MARKS)
+    if column.field.name == "name":
+        return not cell
+    return word in _NOTHING or (word in _NONE_OF_IT and column.field.name not in ("group", "notes", "id"))
 
 
 def _value(game: Game, column: Column, cell: str) -> object:

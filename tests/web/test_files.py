@@ -211,3 +211,8 @@ def test_a_disease_file_that_is_not_unicode_is_read_in_the_alphabet_that_the_gm_
     assert "Alphabet" in upload(gm, campaign, "library/import", file.encode("cp1251")).text
     upload(gm, campaign, "library/import", file.encode("cp1251"), confirm=1, encoding="cp1251")
     assert campaign.get("/diseases")[-1]["name"] == "Чума"
+
+
+def test_a_group_may_be_called_n_and_a_note_may_say_healthy(campaign):
+    (ann,) = read_roster(campaign, "Name,Group,Notes,Maladies\nAnn,N,Healthy,N")["items"]
+    assert (ann["group"], ann["notes"], ann["maladies"]) == ("N", "Healthy", [])
