@@ -10,9 +10,9 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
 from django.contrib.sessions.models import Session
-from django.db import close_old_connections
 from django.utils import timezone
 
 from campaign.eventstore import notices
@@ -100,9 +100,8 @@ class Room:
                 watcher.show(drawing)
             taken = time.monotonic() - began
             if self._stale and taken > SLOW and self.watchers.issubset(watchers):
-                await asyncio.sleep(
-                    2 * taken
-                )  # The game is moving faster than these pages, and must not wait for them.
+                # The game is moving faster than these pages, and must not wait for them.
+                await asyncio.sleep(2 * taken)
 
     def _render(self, watchers: list[Watcher], check_passes: bool) -> list[Drawing | None]:
         campaign = next(iter(Campaign.objects.raw(_CAMPAIGN, [self.campaign_id])), None)
@@ -173,14 +172,7 @@ class Hub:
 
 
 async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
-    def run() -> T:
-        try:
-            close_old_connections()
-            return work(*arguments)
-        finally:
-            close_old_connections()
-
-    return await asyncio.get_running_loop().run_in_executor(_threads, run)
+    return await database_sync_to_async(work, thread_sensitive=False, executor=_threads)(*arguments)
 
 
 def _page(campaign: Campaign, subscription: Subscription, earlier: Drawing | None) -> Drawing | None:

@@ -112,7 +112,7 @@ def leading(game: Game, action: range, net_result: list[Mention] | None = None) 
     if others := _likewise(game, action):
         first = replace(first, text=f"{first.text}, and the same for {count(others, 'other')}")
     if net_result is None:
-        net_result = summary(game, _outcomes_of(game, action))
+        net_result = summary(game, game.journal.outcomes_within(action))
     return replace(first, is_folded=True, summary=net_result)
 
 
@@ -165,11 +165,7 @@ def _found_line(game: Game, seq: int, wanted: Filter) -> Line:
     action = game.action(seq)
     if wanted.action or seq != action[0] or not isinstance(game.log[seq].event, events.Plan):
         return line(game, seq, _sought(game, game.outcomes(seq), wanted))
-    return replace(line(game, seq), summary=summary(game, _about_topic(_outcomes_of(game, action), wanted)))
-
-
-def _outcomes_of(game: Game, action: range) -> Iterable[Outcome]:
-    return game.journal.outcomes_within(action)
+    return replace(line(game, seq), summary=summary(game, _about_topic(game.journal.outcomes_within(action), wanted)))
 
 
 def _about_topic(outcomes: Iterable[Outcome], wanted: Filter) -> list[Outcome]:

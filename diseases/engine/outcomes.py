@@ -1,4 +1,4 @@
-"""What a step did to a character, as typed facts. Replay records them once, and every page reads those."""
+"""What a step did to a character, as typed facts. They are worked out once, and every page reads those."""
 
 from collections.abc import Sequence
 from typing import Literal

@@ -51,6 +51,7 @@ class Replay:
         # Scenes keep these two, so they are replaced and never changed.
         self.library = state.library
         self.everyone = state.everyone
+        # Copied at its first change.
         self.profiles = state.profiles
         self._own_profiles: dict[str, Profile] | None = None
 
