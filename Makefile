@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-TOO_OLD := Plaguebook needs Python 3.11 or later. If you have one, name it: make run PYTHON=python3.11
-CHECK := import sys; sys.exit(sys.version_info < (3, 11) and "$(TOO_OLD)")
+TOO_OLD := Plaguebook needs Python 3.15 or later. If you have one, name it: make run PYTHON=python3.15
+CHECK := import sys; sys.exit(sys.version_info < (3, 15) and "$(TOO_OLD)")
 
 .PHONY: run test lint bench screenshots pins
 
@@ -29,14 +29,14 @@ pins: .venv/dev-ready
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
 # An environment that an older Python made, or that was left half made, is made again.
-.venv/usable:
+.venv/usable: $(MAKEFILE_LIST)
 	@$(BIN)/python -c 'import pip; $(CHECK)' 2>/dev/null || { $(PYTHON) -c '$(CHECK)' && $(PYTHON) -m venv --clear .venv; }
 	@touch $@
 
-.venv/run-ready: pyproject.toml constraints.txt | .venv/usable
+.venv/run-ready: pyproject.toml constraints.txt .venv/usable
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e .
 	touch $@
 
-.venv/dev-ready: pyproject.toml constraints.txt | .venv/usable
+.venv/dev-ready: pyproject.toml constraints.txt .venv/usable
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	touch $@ .venv/run-ready

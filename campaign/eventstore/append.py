@@ -38,7 +38,7 @@ class RequestId(Struct, frozen=True):
     content: str
 
     @classmethod
-    def of(cls, seat: Seat, key: str | None, content: bytes) -> "RequestId | None":
+    def of(cls, seat: Seat, key: str | None, content: bytes) -> RequestId | None:
         if not key:
             return None
         if len(key) > LONGEST_KEY:

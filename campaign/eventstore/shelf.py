@@ -3,11 +3,9 @@
 import threading
 import time
 from collections import OrderedDict
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-T = TypeVar("T")
 MEGABYTE = 2**20
 BUDGET = 500 * MEGABYTE
 # A table that is being played at may overdraw the budget, or two large ones would push each other out at every click.
@@ -15,13 +13,13 @@ LIMIT = 4000 * MEGABYTE
 IN_USE = 15 * 60  # Seconds.
 
 
-class _Kept(Struct, Generic[T]):
+class _Kept[T](Struct):
     value: T
     weight: int
     used: float
 
 
-class Shelf(Generic[T]):
+class Shelf[T]:
     def __init__(self) -> None:
         self.weight = 0
         self._kept: OrderedDict[str, _Kept[T]] = OrderedDict()  # The longest unused first.

@@ -88,7 +88,7 @@ def _header(line: bytes) -> Header:
         fields = json.loads(line)
         is_ours = fields["format"] == "plaguebook"
         is_newer = fields["version"] > FORMAT_VERSION
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         is_ours = is_newer = False
     if not is_ours:
         raise Invalid("this is not the header of a Plaguebook export.")

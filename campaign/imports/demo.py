@@ -48,7 +48,7 @@ def _create(owner: User, system: System) -> Campaign:
         return {"type": "character", "name": name, "scores": {system.resisting_score(disease): hardiness}, **fields}
 
     scores = system.hardiness
-    play(*map(person, PARTY, (scores.typical, scores.hardy, scores.typical, scores.weak)))
+    play(*map(person, PARTY, (scores.typical, scores.hardy, scores.typical, scores.weak), strict=True))
     any_score = (scores.weak, scores.typical, scores.hardy)
     for group, people in TOWN.items():
         trades = dict(map(str.split, people.split(", ")))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from msgspec import Struct
 from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Field, model_validator
@@ -12,8 +12,6 @@ from diseases.events import records
 from diseases.events.errors import Invalid
 from diseases.events.records import Json
 from diseases.values.fields import Label, Name
-
-T = TypeVar("T")
 
 LONGEST_EXPORT = 1_000_000
 _HOW = "In Pathbuilder, open the menu, choose Export JSON, and paste all of the text that it shows."
@@ -108,7 +106,7 @@ def _without_pool(focus: object) -> object:
     return {key: value for key, value in focus.items() if key != "focusPoints"} if isinstance(focus, dict) else focus
 
 
-_List = Annotated[list[T], FailFast()]  # To word a problem for each item of a huge list would take seconds.
+type _List[T] = Annotated[list[T], FailFast()]  # To word a problem for each item of a huge list would take seconds.
 _Rank = Literal[0, 2, 4, 6, 8]
 _Number = Annotated[int, Field(strict=True, ge=-100, le=100)]
 _Bonuses = Annotated[dict[Label, _Number], Field(max_length=20)]  # By their type.
@@ -234,12 +232,12 @@ class _Total(Struct, frozen=True):
     parts: tuple[str, ...]
     remarks: tuple[str, ...] = ()
 
-    def plus(self, source: str, bonus: int) -> "_Total":
+    def plus(self, source: str, bonus: int) -> _Total:
         if not bonus:
             return self
         return _Total(self.value + bonus, (*self.parts, f"{source} {_signed(bonus)}"), self.remarks)
 
-    def remarking(self, remark: str) -> "_Total":
+    def remarking(self, remark: str) -> _Total:
         return _Total(self.value, self.parts, (*self.remarks, remark))
 
     def notes(self, score: str) -> tuple[str, ...]:

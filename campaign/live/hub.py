@@ -8,7 +8,7 @@ import logging
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
@@ -26,7 +26,6 @@ from campaign.web.failures import explain
 HEARTBEAT = 3.0  # Seconds between checks for anything that no notice told of.
 SLOW = 0.25  # Seconds to draw a room.
 logger = logging.getLogger(__name__)
-T = TypeVar("T")
 # Enough that the rooms which wait on a long replay leave threads for the others.
 _threads = ThreadPoolExecutor(16, "live")
 _CAMPAIGN = f"SELECT * FROM {Campaign._meta.db_table} WHERE id = %s"  # Compiling it would take as long as a sheet.
@@ -48,7 +47,7 @@ class Version(NamedTuple):
     name: str
 
     @classmethod
-    def of(cls, campaign: Campaign) -> "Version":
+    def of(cls, campaign: Campaign) -> Version:
         return cls(campaign.hash, campaign.archived, campaign.name)
 
 
@@ -171,7 +170,7 @@ class Hub:
                 logger.warning("The heartbeat failed: %r", error)
 
 
-async def _in_thread(work: Callable[..., T], *arguments: Any) -> T:
+async def _in_thread[T](work: Callable[..., T], *arguments: Any) -> T:
     return await database_sync_to_async(work, thread_sensitive=False, executor=_threads)(*arguments)
 
 

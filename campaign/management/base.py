@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -16,7 +16,6 @@ from campaign.eventstore import upgrades
 from campaign.eventstore.cache import Damaged
 from diseases.events.errors import Refusal
 
-T = TypeVar("T")
 DEFAULT_PORT = 8000
 PORT_FILE: Path = settings.DATA_DIR / "port"
 
@@ -54,7 +53,7 @@ def address(port: int) -> str:
     return settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
 
 
-def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:
+def progress[T](items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:
     """Shows a bar on a terminal, once the work has gone on long enough to need one."""
     return tqdm(items, what, total, leave=False, delay=0.5, disable=None, unit=" events")
 

@@ -16,7 +16,7 @@ class Branch(Struct):
     case: Case
     infected: int  # How many caught it from them.
     followed: int  # Those, and all who caught it through them.
-    branches: "list[Branch]" = []  # Empty, too, if the tree is cut here.
+    branches: list[Branch] = []  # Empty, too, if the tree is cut here.
 
 
 class CaseTree:

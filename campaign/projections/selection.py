@@ -21,7 +21,7 @@ class Selection(Struct, frozen=True, kw_only=True):
     words: str = ""
 
     @classmethod
-    def of(cls, query: Mapping[str, str], words: str = "q") -> "Selection":
+    def of(cls, query: Mapping[str, str], words: str = "q") -> Selection:
         return cls(**{name: query.get(name, "") for name in ("group", "has", "condition")}, words=query.get(words, ""))
 
     def __bool__(self) -> bool:

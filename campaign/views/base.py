@@ -109,7 +109,7 @@ def game_with_event(seat: Seat, seq: int) -> Game:
     return game
 
 
-def upload(request: HttpRequest) -> "UploadedFile[bytes]":
+def upload(request: HttpRequest) -> UploadedFile[bytes]:
     file = request.FILES.get("file")
     if not isinstance(file, UploadedFile):
         raise Invalid("Choose a file first.")

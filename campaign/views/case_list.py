@@ -34,7 +34,7 @@ class Row(Struct, frozen=True, kw_only=True):
     why: Button
     spread: str  # How many caught it from them. Empty if none did.
     url: str  # Of the tree from this case down.
-    rows: "list[Row]"
+    rows: list[Row]
 
 
 class CaseList(Struct, frozen=True, kw_only=True):

@@ -55,7 +55,7 @@ def character(page: Page, game: Game) -> CharacterPage | None:
         endings=buttons.to_end_modifiers(page, shown),
         checks=[cards.check(game, check) for check in checks] if page.editable else [],
         queued=[sentences.sentence(game, scene.seq) for scene in queued],
-        illnesses=list(map(ChartedIllness, blocks, drawn)),
+        illnesses=list(map(ChartedIllness, blocks, drawn, strict=True)),
         course=health.dated(game, changes, to_players=False),
     )
 

@@ -103,7 +103,7 @@ def _card(game: Game, prospect: odds.Prospect) -> ProspectCard:
         remark=remark,
         span=str(span),
         steps_title=f"{unit.capitalize()} by {unit}",
-        steps=list(map(_step, times, prospect.steps)),
+        steps=list(map(_step, times, prospect.steps, strict=True)),
         chart=charts.stack(times, rows, 1, ("0%", "50%", "100%"), "Now", str(span)) if rows else None,
         plan=hidden(**records.dump(plan)) if is_playable else (),
     )

@@ -35,7 +35,7 @@ class Drawing(Struct, frozen=True):
     def view(self, name: str) -> Any:
         return self.parts[name].view if self.parts else None
 
-    def changes_since(self, sent: "Drawing") -> str:
+    def changes_since(self, sent: Drawing) -> str:
         """By their text, so that what its reader may not see causes no push."""
         old = sent.parts
         return "".join([part.html for name, part in self.parts.items() if not old or old[name].html != part.html])

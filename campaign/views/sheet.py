@@ -160,7 +160,7 @@ def _own_card(look: Look, character: player.OwnCharacter) -> OwnCard:
     ]
     return OwnCard(
         character=character,
-        illnesses=list(map(ChartedIllness, character.infections, drawn, damage)),
+        illnesses=list(map(ChartedIllness, character.infections, drawn, damage, strict=True)),
         course=health.dated(game, changes[:RECENT_SHOWN], to_players=True),
         offers=_offers(look, character) if look.page.editable else [],
     )

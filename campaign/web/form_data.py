@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypeVar
 
 from django.http import QueryDict
 
@@ -14,15 +13,13 @@ from diseases.rules.system import System
 from diseases.values.halves import MINUS_SIGNS
 from diseases.values.text import split_list
 
-T = TypeVar("T")
-
 
 def read(cls: type, posted: QueryDict) -> Json:
     """The fields that were filled in, nested as the schema has them."""
     return _fields(fields_of(cls), posted, "")
 
 
-def record(cls: type[T], posted: QueryDict) -> T:
+def record[T](cls: type[T], posted: QueryDict) -> T:
     return records.read(cls, read(cls, posted))
 
 

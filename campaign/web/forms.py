@@ -65,8 +65,8 @@ class Control(Struct, kw_only=True):
     checked: bool = False
     choices: list[Choice] = []
     groups: list[Group] = []
-    children: "list[Control]" = []
-    rows: "list[list[Control]]" = []
+    children: list[Control] = []
+    rows: list[list[Control]] = []
 
     @property
     def is_long(self) -> bool:

@@ -18,7 +18,7 @@ from diseases.rules.steps import Progress, Tasks
 
 # These need all of their cast at once. Any other scene reaches each character separately.
 _JOINT = (events.Contact, events.Care)
-_EMPTY: "Queue[Scene]" = Queue()
+_EMPTY: Queue[Scene] = Queue()
 
 
 class Dispatcher:

@@ -42,17 +42,17 @@ class Game(Struct, frozen=True, eq=False, dict=True):
     tip: Checkpoint
 
     @classmethod
-    def start(cls, system: System) -> "Game":
+    def start(cls, system: System) -> Game:
         nothing = Checkpoint(State(settings=system.settings))
         return cls(system, Story(Log()), (nothing,), nothing)
 
     @classmethod
-    def going_on_from(cls, system: System, state: State) -> "Game":
+    def going_on_from(cls, system: System, state: State) -> Game:
         """With a log of its own and no past. Nobody in the state may be waiting."""
         start = Checkpoint(state)
         return cls(system, Story(Log()), (start,), start)
 
-    def at(self, head: int) -> "Game":
+    def at(self, head: int) -> Game:
         """The same campaign just after another event, later or earlier, replaying as little as it can."""
         if head == self.head:
             return self
@@ -76,7 +76,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         spoilt = min([head + 1, *map(self.log.reach, rewrites)])
         return None if self.tip.read < spoilt else bisect_left(self.checkpoints, spoilt, key=lambda kept: kept.read)
 
-    def _replayed(self, story: Story, checkpoints: list[Checkpoint], start: Checkpoint) -> "Game":
+    def _replayed(self, story: Story, checkpoints: list[Checkpoint], start: Checkpoint) -> Game:
         replay = Replay(self.system, story, start)
         replay.dispatcher.catch_up()
         due = _next_checkpoint(checkpoints[-1], story.head)

@@ -42,7 +42,7 @@ def are_alike(steps: Sequence[Step], others: Sequence[Step]) -> bool:
     return True
 
 
-_NOTHING_YET: "List[Step]" = List()
+_NOTHING_YET: List[Step] = List()
 
 
 class Journal(Struct):
@@ -50,12 +50,12 @@ class Journal(Struct):
 
     meanings: Ledger[Scene | Result] = Ledger()
     caused: Ledger[tuple[Step, ...]] = Ledger()  # By the roll or event that they are put down to.
-    steps: dict[str, "List[Step]"] = {}  # By character, from the last in the story to the first.
+    steps: dict[str, List[Step]] = {}  # By character, from the last in the story to the first.
     seen_rolls: dict[str, int] = {}  # By character: how many checks that players know of were answered.
     plans: Ledger[int] = Ledger()  # For each `continue` and `halt`: the plan that it was about.
     renamed: frozenset[str] = frozenset()  # The diseases that have had more than one name.
 
-    def copy(self) -> "Journal":
+    def copy(self) -> Journal:
         return replace(
             self,
             meanings=self.meanings.copy(),

@@ -9,7 +9,7 @@ from diseases.events import Plan, Rest, Stretch
 class Journey(Struct, frozen=True, gc=False):
     plan: Plan
     seq: int = 0  # Of the plan.
-    outer: "Journey | None" = None  # The paused plan that this one is an interlude in.
+    outer: Journey | None = None  # The paused plan that this one is an interlude in.
     done: int = 0
     # A step that was cut short is finished before the next begins.
     into_step: int = 0
@@ -19,7 +19,7 @@ class Journey(Struct, frozen=True, gc=False):
     held: bool = False  # Other time has passed since, so it waits to be told to go on.
 
     @classmethod
-    def begin(cls, plan: Plan, seq: int, order: int, paused: "Journey | None", asleep: int) -> "Journey":
+    def begin(cls, plan: Plan, seq: int, order: int, paused: Journey | None, asleep: int) -> Journey:
         """A plan replaces the paused one. An interlude replaces only another interlude."""
         outer = paused.outer if paused and paused.plan.interlude else paused
         journey = cls(plan, seq, outer.interrupted() if outer and plan.interlude else None, moved=order)
@@ -39,7 +39,7 @@ class Journey(Struct, frozen=True, gc=False):
         """How much of an unfinished rest is behind it."""
         return self.into_step if self.resting else 0
 
-    def after(self, stretch: Stretch, order: int = 0) -> "Journey | None":
+    def after(self, stretch: Stretch, order: int = 0) -> Journey | None:
         """Once one of its own stretches has passed."""
         seconds = stretch.duration.seconds
         if seconds >= self.left:
@@ -49,9 +49,9 @@ class Journey(Struct, frozen=True, gc=False):
             return replace(moved, into_step=self.into_step + seconds, resting=isinstance(stretch, Rest))
         return replace(moved, into_step=0, resting=False, last_step=self.into_step + seconds)
 
-    def interrupted(self) -> "Journey":
+    def interrupted(self) -> Journey:
         """By other time, which does not use the plan up but does break a rest."""
         return replace(self, held=True, into_step=0 if self.resting else self.into_step, resting=False)
 
-    def resumed(self, order: int) -> "Journey":
+    def resumed(self, order: int) -> Journey:
         return replace(self, held=False, moved=order)

@@ -1,13 +1,11 @@
 """A table by seq that is cheap to copy, so that every checkpoint can keep its own."""
 
 from collections.abc import Mapping
-from typing import Generic, TypeVar
 
-T = TypeVar("T")
 PAGE_BITS = 8
 
 
-class Ledger(Generic[T]):
+class Ledger[T]:
     """Values by seq. A copy shares every page until it writes to it."""
 
     __slots__ = ("_own", "_pages")
@@ -16,7 +14,7 @@ class Ledger(Generic[T]):
         self._pages = dict(pages or {})
         self._own: set[int] = set()
 
-    def copy(self) -> "Ledger[T]":
+    def copy(self) -> Ledger[T]:
         return Ledger(self._pages)
 
     def get(self, seq: int) -> T | None:
@@ -35,7 +33,7 @@ class Ledger(Generic[T]):
         pages = (self._pages.get(number, {}) for number in numbers)
         return {seq: value for page in pages for seq, value in page.items() if seq in seqs}
 
-    def unshared(self, other: "Ledger[T]") -> list[int]:
+    def unshared(self, other: Ledger[T]) -> list[int]:
         """Every seq whose value may differ between two ledgers of one campaign."""
         seqs: set[int] = set()
         for number in self._pages.keys() | other._pages.keys():

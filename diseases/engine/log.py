@@ -7,7 +7,6 @@ this same log past every reader's head, and is truncated away afterwards.
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import TypeVar
 
 from msgspec import Struct
 
@@ -26,7 +25,6 @@ from diseases.events import (
     Undo,
 )
 
-K = TypeVar("K")
 SERVER = "Plaguebook"  # The author of what the server does by itself.
 
 
@@ -179,11 +177,11 @@ def between(seqs: list[int], after: int, upto: int) -> list[int]:
     return seqs[bisect_right(seqs, after) : bisect_right(seqs, upto)]
 
 
-def _add(index: dict[K, tuple[int, ...]], key: K, seq: int) -> None:
+def _add[K](index: dict[K, tuple[int, ...]], key: K, seq: int) -> None:
     index[key] = (*index.get(key, ()), seq)
 
 
-def _cut(index: dict[K, tuple[int, ...]], key: K, head: int) -> None:
+def _cut[K](index: dict[K, tuple[int, ...]], key: K, head: int) -> None:
     if kept := tuple(seq for seq in index.get(key, ()) if seq <= head):
         index[key] = kept
     else:

@@ -2,16 +2,13 @@
 
 from collections.abc import Container
 from itertools import count
-from typing import TypeVar
 
 from diseases import events
 from diseases.engine.game import Game
 from diseases.values.text import LONGEST_ID, MadeId, shown_name
 
-NamedT = TypeVar("NamedT", bound=events.Named)
 
-
-def with_id(game: Game, event: NamedT) -> NamedT:
+def with_id[NamedT: events.Named](game: Game, event: NamedT) -> NamedT:
     """An id that was given is left as it is."""
     if not isinstance(event.id, MadeId):
         return event

@@ -36,11 +36,11 @@ class State(Struct, frozen=True, kw_only=True):
     library: Mapping[str, Disease] = {}
     profiles: Mapping[str, Profile] = {}
     # The same in no order, for scenes to keep. A change to it copies little.
-    everyone: "HashTrieMap[str, Profile]" = HashTrieMap()
+    everyone: HashTrieMap[str, Profile] = HashTrieMap()
     sheets: Mapping[str, Sheet] = {}
     stirring: Collection[str] = frozenset()  # Those whose sheet `is_stirring`.
     # Only characters who wait have a queue. Its first scene is the one that they are held at.
-    queues: Mapping[str, "Queue[Scene]"] = {}
+    queues: Mapping[str, Queue[Scene]] = {}
     stops: Mapping[str, Stop] = {}
     # Diseases that were revealed in a waiting character, which shows at once.
     revealed: Mapping[str, tuple[str, ...]] = {}
@@ -49,6 +49,6 @@ class State(Struct, frozen=True, kw_only=True):
     unsettled: frozenset[str] = frozenset()
 
 
-def first(queue: "Queue[Scene]") -> Scene:
+def first(queue: Queue[Scene]) -> Scene:
     scene: Scene = queue.peek()  # type: ignore[operator]  # The library's stubs call it a property.
     return scene

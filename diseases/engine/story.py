@@ -22,7 +22,7 @@ class Story(Struct, frozen=True):
     undone: Mapping[int, int] = {}  # By which undo.
     corrected: Mapping[int, Event] = {}
 
-    def at(self, head: int) -> "Story":
+    def at(self, head: int) -> Story:
         if between(self.log.repairs, min(head, self.head), max(head, self.head)):
             return _repaired(self.log, head)
         return Story(self.log, head, self.undone, self.corrected)

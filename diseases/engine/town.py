@@ -22,7 +22,7 @@ class Circle(Struct, frozen=True, gc=False):
     meetings: int
     sealed: bool
 
-    def may_meet(self, other: "Circle") -> bool:
+    def may_meet(self, other: Circle) -> bool:
         return self == other or not (self.sealed or other.sealed)
 
 
@@ -53,7 +53,7 @@ class Town(Struct, frozen=True):
     groups: Mapping[str, events.Group] = {}  # By `group_key`.
     sources: Mapping[str, StandingSource] = {}
 
-    def with_order(self, order: events.Order, now: int) -> "Town":
+    def with_order(self, order: events.Order, now: int) -> Town:
         if isinstance(order, events.Source):
             old = self.source(order.name)
             # A change to an open source does not put off its next time.

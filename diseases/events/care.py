@@ -29,7 +29,7 @@ class Care(Personal):
     def visibility(self) -> Visibility:
         return Visibility.SUBJECTS
 
-    def repeats(self, tried: Iterable["Care"], carers: Collection[str]) -> bool:
+    def repeats(self, tried: Iterable[Care], carers: Collection[str]) -> bool:
         """Whether one of these carers has already tried this kind of care on this patient."""
         return any(one.type == self.type and one.character == self.character and one.carer in carers for one in tried)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property, lru_cache, reduce
 from operator import or_
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, cast
 
 import msgspec
 from pydantic import Field, TypeAdapter
@@ -14,8 +14,6 @@ from diseases.events import Event
 from diseases.events.characters import change_schema
 from diseases.events.formats import FORMAT_VERSION, upcast
 from diseases.events.messages import in_plain_words
-
-E = TypeVar("E", bound=Event)
 
 # Pages offer events in this order, with those that only one system has in between.
 _FIRST = (events.Character, events.Exposure, events.Contact, events.Rest, events.Time, events.Plan)
@@ -54,7 +52,7 @@ class Codec:
         self.types = _by_type((*_FIRST, *added, *_LAST)) | _by_type(own)
         self.types["character_change"] = change_schema(self.version_of(events.Character))
 
-    def version_of(self, common: type[E]) -> type[E]:
+    def version_of[E: Event](self, common: type[E]) -> type[E]:
         """This system's subclass of a common event."""
         return cast("type[E]", self.types[type_of(common)])
 

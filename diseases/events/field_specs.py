@@ -65,7 +65,7 @@ class FieldSpec(Struct, frozen=True, kw_only=True):
     required: bool
     default: object
     options: tuple[Option, ...]  # Of a choice.
-    fields: "tuple[FieldSpec, ...]"  # Of a group, or of each row.
+    fields: tuple[FieldSpec, ...]  # Of a group, or of each row.
     most_rows: int
     switch: str  # The words of a tick box that it hides behind, if it does.
     unless: Mapping[str, str]  # It does not apply while one of these fields has this value.

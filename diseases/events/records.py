@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
@@ -11,14 +11,13 @@ from pydantic_core import to_json
 from diseases.events.errors import Invalid
 from diseases.events.messages import in_plain_words
 
-T = TypeVar("T")
 # A record's fields by name, as JSON has them. Only its schema knows their types.
 Json = dict[str, Any]
 
 _adapters: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def adapter(cls: type[T]) -> TypeAdapter[T]:
+def adapter[T](cls: type[T]) -> TypeAdapter[T]:
     return _adapters(cls)
 
 
@@ -37,19 +36,19 @@ def text_of(value: object) -> str:
         raise Invalid("Every number must be finite.") from None
 
 
-def parse(cls: type[T], text: str | bytes) -> T:
+def parse[T](cls: type[T], text: str | bytes) -> T:
     """Read a record as a program sends it: JSON, with no guessing at types."""
     with in_plain_words():
         return adapter(cls).validate_json(text, strict=True)
 
 
-def read(cls: type[T], typed: Mapping[str, object]) -> T:
+def read[T](cls: type[T], typed: Mapping[str, object]) -> T:
     """Read a record as a person types it, where "12" is a number."""
     with in_plain_words():
         return adapter(cls).validate_python(typed)
 
 
-def merged(record: T, changes: Mapping[str, object]) -> T:
+def merged[T](record: T, changes: Mapping[str, object]) -> T:
     """The record with some values changed. A group of values keeps those that are not given."""
     values = dump(record)
     for name, value in changes.items():

@@ -1,7 +1,7 @@
 """The events that change how earlier ones read. Their sentences quote those, and so come from the history."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import Field
 from pydantic_core import to_json
@@ -12,7 +12,6 @@ from diseases.events.errors import Invalid
 from diseases.events.rolls import Roll
 from diseases.values.fields import Line, Seq, schema
 
-E = TypeVar("E", bound=Event)
 # These say which event it is and where it stands, so a correction cannot touch them.
 FIXED_FIELDS = frozenset(
     {
@@ -64,7 +63,7 @@ class Correction(Repair):
     changes: Annotated[dict[str, object], Field(min_length=1)]
 
 
-def corrected(event: E, changes: Mapping[str, object]) -> E:
+def corrected[E: Event](event: E, changes: Mapping[str, object]) -> E:
     """The event with some of its fields replaced, and validated again."""
     if fixed := sorted(FIXED_FIELDS & changes.keys()):
         raise Invalid(f"{fixed[0]}: this cannot be corrected. Undo the event instead.")

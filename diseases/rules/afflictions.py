@@ -4,19 +4,18 @@ import tomllib
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
 from importlib import resources
-from typing import Annotated, ClassVar, Generic, Self
+from typing import Annotated, ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 from pydantic import Field
-from typing_extensions import TypeVar
 
 from diseases import events
 from diseases.events.errors import nearest
 from diseases.rules import diagnoses, nights, sheets
 from diseases.rules.check_kinds import DIAGNOSIS
 from diseases.rules.modifiers import Terms
-from diseases.rules.scenes import SettingsT
+from diseases.rules.scenes import Scene
 from diseases.rules.system import System
 from diseases.rules.turn import Turn
 from diseases.values.dice import D20, Edge
@@ -93,19 +92,11 @@ class Infection(sheets.Infection, frozen=True, kw_only=True):
         return replace(self, timer=later(self.timer, seconds), ends=later(self.ends, seconds))
 
 
-InfectionT = TypeVar("InfectionT", bound=Infection, default=Infection)
-_InfectionT_co = TypeVar("_InfectionT_co", bound=Infection, default=Infection, covariant=True)
-AfflictionT = TypeVar("AfflictionT", bound=Affliction, default=Affliction)
-
-
-class Sheet(sheets.Sheet[_InfectionT_co], Generic[_InfectionT_co], frozen=True, kw_only=True):
+class Sheet[InfectionT: Infection = Infection](sheets.Sheet[InfectionT], frozen=True, kw_only=True):
     slept: int | None = None  # When their last night ended, so that it is played once.
 
     def gist(self, now: int) -> Self:
         return replace(super().gist(now), slept=now if self.slept == now else None)
-
-
-SheetT = TypeVar("SheetT", bound=Sheet, default=Sheet)
 
 
 class Footing(Struct, frozen=True, gc=False):
@@ -123,13 +114,15 @@ def earlier(one: int | None, other: int | None) -> int | None:
     return other if one is None or (other is not None and other < one) else one
 
 
-def exposure_dc(turn: Turn[SheetT, SettingsT]) -> int | None:
+def exposure_dc(scene: Scene) -> int | None:
     """The one that the exposure which is being played gives, if it gives one."""
-    event = turn.scene.event
+    event = scene.event
     return event.dc if isinstance(event, AfflictionExposure) else None
 
 
-class AfflictionSystem(System[SheetT, InfectionT, AfflictionT, SettingsT]):
+class AfflictionSystem[SheetT: Sheet, InfectionT: Infection, AfflictionT: Affliction, SettingsT: events.Settings](
+    System[SheetT, InfectionT, AfflictionT, SettingsT]
+):
     counts_nights = True
 
     @abstractmethod
@@ -160,7 +153,7 @@ class AfflictionSystem(System[SheetT, InfectionT, AfflictionT, SettingsT]):
     def incubate(self, sheet: SheetT, dose: InfectionT, turn: Turn[SheetT, SettingsT]) -> SheetT:
         """Give them an infection whose save they have failed."""
         onset = turn.period(sheet, dose, dose.disease.onset)
-        sheet = sheet.catch(replace(onset.infection, own_dc=exposure_dc(turn), timer=onset.ends))
+        sheet = sheet.catch(replace(onset.infection, own_dc=exposure_dc(turn.scene), timer=onset.ends))
         return self.advance(sheet, turn) if onset.ends == turn.now else sheet
 
     def take_hold(self, sheet: SheetT, infection: InfectionT, turn: Turn[SheetT, SettingsT]) -> InfectionT:
@@ -209,7 +202,7 @@ class AfflictionSystem(System[SheetT, InfectionT, AfflictionT, SettingsT]):
         return interval.seconds if interval else super().beat(infection)
 
     def useful_care(self, patient: SheetT, carer: str) -> Sequence[events.Care]:
-        seen: list[InfectionT] = patient.seen_infections()  # type: ignore[assignment]  # They are this system's.
+        seen: Sequence[InfectionT] = patient.seen_infections()  # type: ignore[assignment]  # They are this system's.
         examination = [] if all(one.named for one in seen) else [AfflictionDiagnosis(character=patient.id, carer=carer)]
         return [*examination, *filter(None, (self.treatment(patient, one, carer) for one in seen))]
 

@@ -4,11 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable
 from functools import lru_cache
-from operator import le
-from typing import Any, Generic, Literal
+from typing import Any, Literal
 
 from msgspec import Struct
-from typing_extensions import TypeVar
 
 from diseases.events import LoggedRoll, Roll
 from diseases.events.errors import Invalid
@@ -19,11 +17,10 @@ from diseases.values import dice
 from diseases.values.dice import Dice, Edge, net_edge
 from diseases.values.text import listed
 
-ValueT = TypeVar("ValueT", default=object, covariant=True)
 Tone = Literal["good", "bad", "even"]
 
 
-class Verdict(Struct, Generic[ValueT], frozen=True, gc=False):
+class Verdict[ValueT = object](Struct, frozen=True, gc=False):
     value: ValueT  # All that the rules act on. Rolls with equal verdicts lead to equal sheets.
     words: str
     tone: Tone = "even"
@@ -109,7 +106,7 @@ class CheckName(Struct, frozen=True, gc=False):
     occasion: str
 
     @classmethod
-    def parse(cls, name: str) -> "CheckName":
+    def parse(cls, name: str) -> CheckName:
         character, disease, kind, thrown, occasion = name.split("/")
         spelt, _, edge = thrown.partition(":")
         if edge not in _EDGES:
@@ -135,10 +132,14 @@ class CheckName(Struct, frozen=True, gc=False):
         if roll.result is not None and roll.edge:
             raise Invalid(f"edge: a total already counts {roll.edge}. Leave this out.")
         sides = self.dice.sides(self.edge_with(roll))
-        if roll.dice and not (len(roll.dice) == len(sides) and min(roll.dice) > 0 and all(map(le, roll.dice, sides))):
+        if roll.dice and not _can_show(sides, roll.dice):
             raise Invalid(f"dice: give {_faces_wanted(sides)}, as the dice fell and without modifiers.")
         if isinstance(roll, LoggedRoll) and not roll.has_result:
             raise Invalid("dice: give the dice. To have the server roll, undo this roll instead.")
+
+
+def _can_show(sides: list[int], faces: tuple[int, ...]) -> bool:
+    return len(faces) == len(sides) and all(1 <= face <= most for face, most in zip(faces, sides, strict=True))
 
 
 def _faces_wanted(sides: list[int]) -> str:
@@ -165,7 +166,7 @@ class Result(Struct, frozen=True, gc=False):
         return self.verdict != self.check.judge(self.total, 0, self.check.target)
 
     @classmethod
-    def of(cls, check: Check, roll: LoggedRoll) -> "Result":
+    def of(cls, check: Check, roll: LoggedRoll) -> Result:
         edge = net_edge((*check.edges, roll.edge)) if check.edges else roll.edge
         if roll.dice is not None:
             faces = check.dice.sum_kept(roll.dice, edge)

@@ -2,11 +2,9 @@
 
 from enum import IntEnum
 from functools import lru_cache
-from typing import TypeVar
 
 from diseases.rules.checks import Verdict
 
-ValueT = TypeVar("ValueT")
 CRITICAL_MARGIN = 10
 
 
@@ -16,7 +14,7 @@ class Degree(IntEnum):
     SUCCESS = 2
     CRITICAL_SUCCESS = 3
 
-    def verdict(self, value: ValueT, remark: str = "") -> Verdict[ValueT]:
+    def verdict[ValueT](self, value: ValueT, remark: str = "") -> Verdict[ValueT]:
         words = self.name.lower().replace("_", " ") + remark
         return Verdict(value, words, "good" if self >= Degree.SUCCESS else "bad")
 

@@ -32,7 +32,7 @@ class Modifier(Struct, frozen=True, kw_only=True, gc=False):
     until: int | None
 
     @classmethod
-    def given_by(cls, event: events.Modifier, until: int | None) -> "Modifier":
+    def given_by(cls, event: events.Modifier, until: int | None) -> Modifier:
         return cls(
             name=event.name,
             gives=" ".join(event.gives()),

@@ -1,18 +1,15 @@
 """An event at its place in the story, with everything that held there."""
 
 from collections.abc import Collection, Container, Mapping
-from typing import Generic
 
 from msgspec import Struct
-from typing_extensions import TypeVar
 
 from diseases.events import SECRETS_KEPT, TOWNS, Disease, Happening, Rest, Settings, Stretch
 
-SettingsT = TypeVar("SettingsT", bound=Settings, default=Settings)
 MANY_NAMES = 8  # Beyond this, a set finds a name faster than a tuple does.
 
 
-class Scene(Struct, Generic[SettingsT], frozen=True, gc=False):
+class Scene[SettingsT: Settings = Settings](Struct, frozen=True, gc=False):
     seq: int
     order: int  # Counts scenes in story order, which differs from seq when an event was put in earlier.
     event: Happening

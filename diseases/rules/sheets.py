@@ -5,16 +5,15 @@ A rule system adds its own fields by subclassing these.
 
 from collections.abc import Sequence
 from math import inf
-from typing import Generic, Protocol, Self
+from typing import Protocol, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 from rpds import HashTrieMap
-from typing_extensions import TypeVar
 
 from diseases.events import Disease
 from diseases.rules.modifiers import Modifier
-from diseases.rules.scenes import Scene, SettingsT
+from diseases.rules.scenes import Scene
 
 
 class InfectionId(Struct, frozen=True, gc=False):
@@ -50,9 +49,6 @@ class Infection(Struct, frozen=True, kw_only=True, gc=False):
         return self.disease.id if self.named else self.handle
 
 
-InfectionT = TypeVar("InfectionT", bound=Infection, default=Infection)
-
-
 class Immunity(Struct, frozen=True, gc=False):
     """What a recovery left behind."""
 
@@ -64,16 +60,13 @@ class Immunity(Struct, frozen=True, gc=False):
         return self.until is None or now < self.until
 
 
-_InfectionT_co = TypeVar("_InfectionT_co", bound=Infection, default=Infection, covariant=True)
-
-
-class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False, cache_hash=True):
+class Sheet[InfectionT: Infection = Infection](Struct, frozen=True, kw_only=True, gc=False, cache_hash=True):
     id: str
-    scores: "HashTrieMap[str, float]" = HashTrieMap()
+    scores: HashTrieMap[str, float] = HashTrieMap()
     immune: tuple[str, ...] = ()  # By nature.
     immunities: tuple[Immunity, ...] = ()  # By recovery.
-    infections: tuple[_InfectionT_co, ...] = ()  # Oldest first.
-    carried: tuple[_InfectionT_co, ...] = ()  # As a carrier. No system is told of these, so they do nothing.
+    infections: tuple[InfectionT, ...] = ()  # Oldest first.
+    carried: tuple[InfectionT, ...] = ()  # As a carrier. No system is told of these, so they do nothing.
     modifiers: tuple[Modifier, ...] = ()  # Some may have run out.
     illnesses: int = 0  # How many have come to light.
     alive: bool = True
@@ -106,7 +99,7 @@ class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False
     def score(self, name: str) -> float:
         return self.scores.get(name) or 0
 
-    def infection(self, disease: str) -> _InfectionT_co | None:
+    def infection(self, disease: str) -> InfectionT | None:
         """Their furthest infection with this disease, if any."""
         found = None
         for infection in self.infections:
@@ -114,7 +107,7 @@ class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False
                 found = infection
         return found
 
-    def carriage(self, disease: str) -> _InfectionT_co | None:
+    def carriage(self, disease: str) -> InfectionT | None:
         return next((one for one in self.carried if one.disease.id == disease), None)
 
     def with_carriage(self, disease: str, infection: Infection | None) -> Self:
@@ -125,7 +118,7 @@ class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False
     def has(self, disease: str) -> bool:
         return (self.infection(disease) or self.carriage(disease)) is not None
 
-    def seen_infections(self) -> list[_InfectionT_co]:
+    def seen_infections(self) -> Sequence[InfectionT]:
         """Those that players know of, in the order of coming to light, since the order of catching is a secret."""
         return sorted((one for one in self.infections if one.seen), key=lambda one: one.seen)
 
@@ -171,9 +164,6 @@ class Sheet(Struct, Generic[_InfectionT_co], frozen=True, kw_only=True, gc=False
         return replace(self, alive=False, stopped=now if self.stopped is None else self.stopped)
 
 
-SheetT = TypeVar("SheetT", bound=Sheet, default=Sheet)
-
-
 class Profile(Struct, frozen=True, gc=False):
     """The part of a character that the rules never read, and so need not wait its turn behind a check."""
 
@@ -198,11 +188,7 @@ class _Timed(_Seen, Protocol):
     def due(self) -> int: ...
 
 
-_SeenT = TypeVar("_SeenT", bound=_Seen)
-_TimedT = TypeVar("_TimedT", bound=_Timed)
-
-
-def soonest(infections: Sequence[_TimedT]) -> _TimedT:
+def soonest[T: _Timed](infections: Sequence[T]) -> T:
     """The one that is `due` first, in a system whose infections keep timers. The oldest wins a tie."""
     found = infections[0]
     for infection in infections:
@@ -211,12 +197,12 @@ def soonest(infections: Sequence[_TimedT]) -> _TimedT:
     return found
 
 
-def next_to_act(infections: Sequence[_TimedT], scene: Scene[SettingsT]) -> _TimedT:
+def next_to_act[T: _Timed](infections: Sequence[T], scene: Scene) -> T:
     """The `soonest`, with a tie going the way that players can be shown."""
     return soonest(in_order_of_checks(infections, scene))
 
 
-def in_order_of_checks(infections: Sequence[_SeenT], scene: Scene[SettingsT]) -> Sequence[_SeenT]:
+def in_order_of_checks[T: _Seen](infections: Sequence[T], scene: Scene) -> Sequence[T]:
     """As they came to light, the unseen last, since the order of catching is a secret."""
     if len(infections) < 2 or not scene.keeps_secrets:
         return infections

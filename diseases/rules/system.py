@@ -4,11 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from importlib import resources
-from typing import ClassVar, Generic
+from typing import ClassVar
 
 from msgspec import Struct
 from msgspec.structs import replace
-from typing_extensions import TypeVar
 
 from diseases import events
 from diseases.events import disease_files
@@ -17,12 +16,10 @@ from diseases.events.field_specs import fields_of
 from diseases.rules.check_kinds import BONUS, DAMAGE, PERIOD, CheckKind
 from diseases.rules.facts import Facts
 from diseases.rules.nights import NIGHT
-from diseases.rules.scenes import Scene, SettingsT
-from diseases.rules.sheets import InfectionT, SheetT
+from diseases.rules.scenes import Scene
+from diseases.rules.sheets import Infection, Sheet
 from diseases.rules.turn import Turn
 from diseases.values import durations
-
-DiseaseT = TypeVar("DiseaseT", bound=events.Disease, default=events.Disease)
 
 
 class Hardiness(Struct, frozen=True):
@@ -35,7 +32,12 @@ class Hardiness(Struct, frozen=True):
     remark: str = ""  # The same in words.
 
 
-class System(ABC, Generic[SheetT, InfectionT, DiseaseT, SettingsT]):
+class System[
+    SheetT: Sheet = Sheet,
+    InfectionT: Infection = Infection,
+    DiseaseT: events.Disease = events.Disease,
+    SettingsT: events.Settings = events.Settings,
+](ABC):
     name: ClassVar[str]  # Also that of its module, its starter diseases' file and its template.
     title: ClassVar[str]
     summary: ClassVar[str]

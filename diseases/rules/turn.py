@@ -1,27 +1,24 @@
 """What a rule system is handed while it plays one step for one character."""
 
 from collections.abc import Callable, Collection, Hashable
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from diseases.events import Visibility
+from diseases.events import Settings, Visibility
 from diseases.rules.check_kinds import BONUS, PERIOD, CheckKind
 from diseases.rules.checks import Check, Verdict
 from diseases.rules.modifiers import Modifier, Term, Terms, stacked, stacked_in_secret
-from diseases.rules.scenes import Scene, SettingsT
-from diseases.rules.sheets import Immunity, Infection, InfectionT, SheetT
+from diseases.rules.scenes import Scene
+from diseases.rules.sheets import Immunity, Infection, Sheet
 from diseases.values import durations, halves
 from diseases.values.dice import Dice, Edge
 from diseases.values.durations import Duration
 
-TargetT = TypeVar("TargetT", bound=Hashable)
-ValueT = TypeVar("ValueT")
 Answer = Callable[[Check], Verdict]
 
 
-class Period(Struct, Generic[InfectionT], frozen=True, gc=False):
+class Period[InfectionT: Infection](Struct, frozen=True, gc=False):
     infection: InfectionT  # With the roll for this period counted, if there was one.
     ends: int
 
@@ -41,14 +38,14 @@ class Hurt(Struct, frozen=True, gc=False):
     harm: Harm
 
 
-class Turn(Struct, Generic[SheetT, SettingsT], gc=False):
+class Turn[SheetT: Sheet = Sheet, SettingsT: Settings = Settings](Struct, gc=False):
     scene: Scene[SettingsT]
     now: int
     answer: Answer
     carer: SheetT | None = None  # During care that has one.
     hurts: list[Hurt] | None = None  # Where damage is noted, if anyone will read of it.
 
-    def ask(
+    def ask[TargetT: Hashable, ValueT](
         self,
         sheet: SheetT,
         kind: CheckKind,
@@ -110,7 +107,7 @@ class Turn(Struct, Generic[SheetT, SettingsT], gc=False):
             return duration.seconds
         return self.ask(sheet, PERIOD, about, duration.dice, (), _lasts, duration.seconds, occasion=occasion)
 
-    def period(
+    def period[InfectionT: Infection](
         self, sheet: SheetT, infection: InfectionT, duration: Duration, occasion: str = ""
     ) -> Period[InfectionT]:
         """Start a period now, and have the server roll its length if that is dice."""

@@ -423,7 +423,7 @@ class Dnd5e(AfflictionSystem[Sheet, Infection, Dnd5eDisease, Dnd5eSettings]):
     # Catching it
 
     def infects(self, sheet: Sheet, dose: Infection, turn: Turn) -> bool:
-        given = dose.disease.contact_dc if dose.caught_from else exposure_dc(turn)
+        given = dose.disease.contact_dc if dose.caught_from else exposure_dc(turn.scene)
         return not _save(sheet, EXPOSURE, dose, dose.dc if given is None else given, turn)
 
     def expose(self, sheet: Sheet, dose: Infection, turn: Turn) -> Sheet:

@@ -101,10 +101,10 @@ class Sheet(sheets.Sheet[Infection], frozen=True, kw_only=True):
     def felt(self) -> int:
         return max(0, self.pool - self.unfelt)
 
-    def as_known(self) -> "Sheet":
+    def as_known(self) -> Sheet:
         return replace(super().as_known(), pool=self.felt if self.seen_infections() else 0, unfelt=0)
 
-    def with_pool(self, pool: int, felt: int) -> "Sheet":
+    def with_pool(self, pool: int, felt: int) -> Sheet:
         return replace(self, pool=pool, unfelt=pool - min(pool, felt))
 
 

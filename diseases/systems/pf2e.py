@@ -364,7 +364,7 @@ def _save(sheet: Sheet, kind: CheckKind, infection: Infection, turn: Turn, occas
 
 def _stages_from(sheet: Sheet, dose: Infection, turn: Turn) -> int:
     """By the save against an exposure."""
-    return max(0, STAGES_GAINED[_save(sheet, EXPOSURE, replace(dose, own_dc=exposure_dc(turn)), turn)])
+    return max(0, STAGES_GAINED[_save(sheet, EXPOSURE, replace(dose, own_dc=exposure_dc(turn.scene)), turn)])
 
 
 def _take_damage(sheet: Sheet, infection: Infection, stage: Pf2eStage, turn: Turn) -> Infection:

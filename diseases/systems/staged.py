@@ -100,7 +100,7 @@ class Infection(sheets.Infection, frozen=True, kw_only=True):
     def due(self) -> int:
         return self.next_save if self.stage_ends is None or self.next_save < self.stage_ends else self.stage_ends
 
-    def postponed(self, seconds: int) -> "Infection":
+    def postponed(self, seconds: int) -> Infection:
         return replace(
             self,
             next_save=self.next_save + seconds,
@@ -128,7 +128,7 @@ class Target(Struct, frozen=True, gc=False):
 Turn = turn.Turn[Sheet, StagedSettings]
 
 # By degree, from a critical failure up. Each value is what a progression save does to the stage.
-VERDICTS = tuple(map(Degree.verdict, Degree, (2, 1, 0, -1)))
+VERDICTS = tuple(map(Degree.verdict, Degree, (2, 1, 0, -1), strict=True))
 
 
 def _judge(total: float, face: int, target: Target) -> Verdict[int]:

@@ -4,7 +4,7 @@ A `format` tells forms which control to show; titles and descriptions are their 
 """
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, TypeVar, cast, dataclass_transform
+from typing import Annotated, Any, cast, dataclass_transform
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PlainSerializer, PlainValidator, WithJsonSchema
 from pydantic.config import JsonDict
@@ -13,8 +13,6 @@ from pydantic.dataclasses import dataclass
 from diseases.values import dice, durations, halves, percents
 from diseases.values.durations import Duration
 from diseases.values.text import LONGEST_ID
-
-T = TypeVar("T")
 
 MOST_CHARACTERS = 5000
 MOST_DISEASES = 500
@@ -43,7 +41,7 @@ _CONFIG = ConfigDict(
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(Field,))
-def schema(cls: type[T]) -> type[T]:
+def schema[T](cls: type[T]) -> type[T]:
     """An immutable record that refuses unknown fields. Slots keep a long log small and quick to load."""
     record: Any = dataclass(cls, config=_CONFIG, frozen=True, slots=True, kw_only=True)
     if hasattr(record, "id"):
@@ -52,7 +50,7 @@ def schema(cls: type[T]) -> type[T]:
     return cast("type[T]", record)
 
 
-def typed(parse: Callable[[str], T]) -> PlainValidator:
+def typed[T](parse: Callable[[str], T]) -> PlainValidator:
     def validate(value: object) -> T:
         text = value.text if isinstance(value, Duration) else str(value).replace("\N{NO-BREAK SPACE}", " ")
         if not isinstance(value, str | int | float | dice.Dice | Duration) or len(text) > 60 or not text.isprintable():

@@ -34,7 +34,7 @@ def percents(chances: Sequence[float]) -> list[str]:
     by_loss = sorted(range(len(chances)), key=lambda index: wholes[index] - chances[index] * 100)
     for index in by_loss[: 100 - sum(wholes)]:
         wholes[index] += 1
-    return list(map(_shown, wholes, chances))
+    return list(map(_shown, wholes, chances, strict=True))
 
 
 def _shown(whole: int, chance: float) -> str:

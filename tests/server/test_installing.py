@@ -16,8 +16,8 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def old_python(tmp_path):
-    script = tmp_path / "python3.9"
-    script.write_text(f'#!/bin/sh\nexec {sys.executable} -c "import sys; sys.version_info = (3, 9); $2"\n')
+    script = tmp_path / "python3.14"
+    script.write_text(f'#!/bin/sh\nexec {sys.executable} -c "import sys; sys.version_info = (3, 14); $2"\n')
     script.chmod(0o755)
     return script
 
@@ -31,7 +31,9 @@ def make_environment(folder, python):
 def test_an_old_python_is_named_and_the_environment_that_it_left_is_made_again(tmp_path, old_python):
     (tmp_path / ".venv/bin").mkdir(parents=True)
     shutil.copy(old_python, tmp_path / ".venv/bin/python")
-    assert "needs Python 3.11 or later" in make_environment(tmp_path, old_python).stderr
+    (tmp_path / ".venv/usable").touch()
+    os.utime(tmp_path / ".venv/usable", (0, 0))  # As an earlier release left it.
+    assert "needs Python 3.15 or later" in make_environment(tmp_path, old_python).stderr
     assert make_environment(tmp_path, sys.executable).returncode == 0
     assert (tmp_path / ".venv/bin/pip").exists()
 

@@ -22,7 +22,7 @@ def passages(text: str) -> list[str]:
         return list(_passages(json.loads(f"[{bare.rstrip(',')}]", strict=False), owner=""))
     except json.JSONDecodeError as error:
         raise Invalid(f"This JSON is broken or cut short at line {error.lineno}. Copy a whole entry.") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise Invalid("This JSON is nested too deeply, or has too long a number, to be a stat block.") from None
 
 
