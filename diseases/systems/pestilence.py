@@ -57,7 +57,7 @@ class PestilenceDisease(events.Disease):
     stages: Annotated[tuple[PestilenceStage, ...], Field(min_length=1, max_length=MOST_STAGES)]
 
     def __post_init__(self) -> None:
-        events.Disease.__post_init__(self)
+        super().__post_init__()
         if any(one.lowest >= following.lowest for one, following in pairwise(self.stages)):
             raise ValueError("each stage's “from” must be higher than the one before")
 

@@ -105,6 +105,11 @@ def _left_by(conditions: frozenset[str]) -> tuple[str, ...]:
     return _spelt({name: _worst(conditions).get(name, 0) for name in LINGERING})
 
 
+@lru_cache(1024)
+def _slept_off(lingering: tuple[str, ...]) -> tuple[str, ...]:
+    return _spelt({name: value - 1 for name, value in _worst(lingering).items()})
+
+
 def _lingering(conditions: tuple[str, ...]) -> tuple[str, ...]:
     if not _worst(conditions).keys() <= set(LINGERING):
         raise ValueError("only doomed, drained and fatigued linger. For anything else, give a modifier")
@@ -171,7 +176,7 @@ class Pf2eModifier(events.D20Modifier):
     against: Kind | None = Field(default=None, title="Only against")
 
     def gives(self) -> list[str]:
-        words = events.D20Modifier.gives(self)
+        words = super().gives()
         if self.bonus and words and self.category:
             words.insert(1, self.category)
         return [*words, f"against {self.against}"] if words and self.against else words
@@ -268,7 +273,8 @@ class Sheet(afflictions.Sheet[Infection], frozen=True, kw_only=True):
     def settled(self, now: int) -> Self:
         """With what their stages give lingering, and dead if that is doom."""
         given = self.given()
-        sheet = replace(self, lingering=_left_by(given))
+        lingering = _left_by(given)
+        sheet = self if lingering == self.lingering else replace(self, lingering=lingering)
         return sheet.die(now) if _worst(given).get("doomed", 0) >= DOOM else sheet
 
 
@@ -449,12 +455,13 @@ class Pf2e(AfflictionSystem[Sheet, Infection, Pf2eAffliction, Pf2eSettings]):
     def due(self, sheet: Sheet, scene: Scene[Pf2eSettings], now: int) -> int | None:
         first = nights.next_night(sheet.id, scene, now) if sheet.lingering else None
         for infection in sheet.infections:
-            first = earlier(first, infection.due)
+            for moment in (infection.timer, infection.ends):
+                if moment is not None and (first is None or moment < first):
+                    first = moment
         return first
 
     def sleep(self, sheet: Sheet, now: int) -> Sheet:
-        lowered = {name: value - 1 for name, value in _worst(sheet.lingering).items()}
-        return replace(sheet, lingering=_spelt(lowered)).settled(now)
+        return replace(sheet, lingering=_slept_off(sheet.lingering)).settled(now)
 
     def advance(self, sheet: Sheet, turn: Turn) -> Sheet:
         infection = in_order_of_checks([one for one in sheet.infections if one.due == turn.now], turn.scene)[0]
