@@ -28,6 +28,11 @@ class Campaign(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def by_id(cls, id_: str) -> Campaign | None:
+        """Every action and push asks this, and compiling a query takes longer than running one."""
+        return next(iter(cls.objects.raw(f"SELECT * FROM {cls._meta.db_table} WHERE id = %s", [id_])), None)
+
     @property
     def system(self) -> System:
         return SYSTEMS[self.rules]

@@ -13,7 +13,7 @@ from pydantic import Field
 from campaign.access import accounts
 from campaign.eventstore import cache
 from campaign.eventstore.notices import announce
-from campaign.models import Campaign, Role, Seat
+from campaign.models import ApiToken, Campaign, Role, Seat
 from diseases.engine.log import SERVER
 from diseases.events.errors import Invalid, check_known
 from diseases.values.fields import AnyCharacters, Name, schema
@@ -23,9 +23,18 @@ OWNER = (Role.OWNER,)
 GMS = (Role.OWNER, Role.GM)
 PLAYING = (*GMS, Role.PLAYER)
 EVERYONE = (*PLAYING, Role.DISPLAY)
+GUESTS = (Role.PLAYER, Role.DISPLAY)
 OWNER_ONLY = "Only the campaign's own GM can do that."
 MOST_SEATS = 500
 SESSION_KEY = "seats"  # Campaign ids, each with the digest of the link by which this browser joined.
+# Compiling this join would take a quarter of an action's time.
+_BY_TOKEN = f"""
+    SELECT * FROM {Seat._meta.db_table}
+    WHERE campaign_id = %s AND (
+        (digest = %s AND role IN (%s, %s))
+        OR user_id IN (SELECT user_id FROM {ApiToken._meta.db_table} WHERE digest = %s)
+    )
+"""
 
 
 @schema
@@ -54,6 +63,16 @@ def by_account(campaign_id: str, user: User | AnonymousUser) -> Seat | None:
     if not user.is_authenticated:
         return None
     return Seat.objects.select_related("campaign").filter(campaign_id=campaign_id, user=user).first()
+
+
+def by_token(campaign_id: str, digest: str) -> Seat | None:
+    """A guest's by their link's key, or a GM's by an API token. A co-GM's link only invites."""
+    seat = next(iter(Seat.objects.raw(_BY_TOKEN, [campaign_id, digest, *GUESTS, digest])), None)
+    campaign = Campaign.by_id(campaign_id) if seat else None
+    if seat is None or campaign is None:
+        return None
+    seat.campaign = campaign
+    return seat
 
 
 def by_key(key: str) -> Seat | None:

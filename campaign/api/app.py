@@ -6,7 +6,6 @@ from typing import Any, cast
 import msgspec
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, errors
 from ninja.openapi.schema import OpenAPISchema
@@ -31,13 +30,11 @@ class Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> ApiToken | Seat | None:
         """The caller's seat at the campaign in the address or, failing that, whatever else their token is."""
         digest = accounts.digest(token)
-        guest = Q(digest=digest, role__in=(Role.PLAYER, Role.DISPLAY))  # A co-GM's link only invites.
         campaign_id = request.resolver_match and request.resolver_match.kwargs.get("campaign_id")
-        at_campaign = Seat.objects.select_related("campaign").filter(campaign_id=campaign_id or "")
         return (
-            next(iter(at_campaign.filter(guest | Q(user__api_tokens__digest=digest))), None)
+            (seats.by_token(campaign_id, digest) if campaign_id else None)
             or ApiToken.objects.filter(digest=digest).first()
-            or Seat.objects.filter(guest).first()
+            or Seat.objects.filter(digest=digest, role__in=seats.GUESTS).first()
         )
 
 

@@ -105,8 +105,7 @@ def _attempt(cached: CachedCampaign, campaign: Campaign, author: str, play: Play
     first = rows[0]
     last = rows[-1]
     with transaction.atomic():
-        unchanged = Campaign.objects.filter(id=campaign.id, hash=previous, archived=False)
-        if not unchanged.update(head=last.seq, hash=last.hash):
+        if not chain.move_head(campaign, previous, last):
             raise _Overtaken
         chain.insert(campaign, rows)
         if request:

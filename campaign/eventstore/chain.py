@@ -47,6 +47,16 @@ def seal(entries: Iterable[Entry], previous: str) -> list[Row]:
     return rows
 
 
+def move_head(campaign: Campaign, previous: str, last: Row) -> bool:
+    """Unless another writer has moved it, or the campaign has been archived. Say whether it moved."""
+    statement = (
+        f"UPDATE {Campaign._meta.db_table} SET head = %s, hash = %s WHERE id = %s AND hash = %s AND NOT archived"
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(statement, [last.seq, last.hash, campaign.id, previous])
+        return bool(cursor.rowcount)
+
+
 def insert(campaign: Campaign, rows: Iterable[Row]) -> None:
     # Several times quicker than bulk_create, and an action can be many thousands of rolls.
     columns = ", ".join(map(connection.ops.quote_name, ("campaign_id", *Row._fields)))

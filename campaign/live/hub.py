@@ -28,7 +28,6 @@ SLOW = 0.25  # Seconds to draw a room.
 logger = logging.getLogger(__name__)
 # Enough that the rooms which wait on a long replay leave threads for the others.
 _threads = ThreadPoolExecutor(16, "live")
-_CAMPAIGN = f"SELECT * FROM {Campaign._meta.db_table} WHERE id = %s"  # Compiling it would take as long as a sheet.
 
 
 class Pass(NamedTuple):
@@ -103,7 +102,7 @@ class Room:
                 await asyncio.sleep(2 * taken)
 
     def _render(self, watchers: list[Watcher], check_passes: bool) -> list[Drawing | None]:
-        campaign = next(iter(Campaign.objects.raw(_CAMPAIGN, [self.campaign_id])), None)
+        campaign = Campaign.by_id(self.campaign_id)
         if campaign is None:
             return [None] * len(watchers)
         passes = {watcher.admitted for watcher in watchers}
