@@ -99,17 +99,21 @@ def item(game: Game, own: Collection[str], seq: int) -> Item:
     event = game.story.event(seq)
     if isinstance(event, events.LoggedRoll):
         return _roll(game, own, seq, event)
-    status = game.status(seq)
     scene = game.scene(seq)
-    if status == "unused" and isinstance(event, events.Treatment) and not isinstance(event, events.Care):
-        status = "applied"  # Whether it had anything to work on may be a secret.
-    if scene and status == "waiting":
-        held_up = [who for who in own if player.is_waiting(game, who) and game.waits_for(who, scene)]
-        if not held_up:
-            status = "applied"  # That it waits for someone else is not their business.
-    return Item(
-        type=event.type, status=status, text=_text(game, own, seq, event), clock=scene.start if scene else UNSET
-    )
+    text = _text(game, own, seq, event)
+    return Item(type=event.type, status=status(game, own, seq), text=text, clock=scene.start if scene else UNSET)
+
+
+def status(game: Game, own: Collection[str], seq: int) -> Status:
+    """Of an event other than a roll, as far as they can tell."""
+    event = game.story.event(seq)
+    real = game.status(seq)
+    if real == "unused" and isinstance(event, events.Treatment) and not isinstance(event, events.Care):
+        return "applied"  # Whether it had anything to work on may be a secret.
+    if real == "waiting" and (scene := game.scene(seq)):
+        is_held_up = any(player.is_waiting(game, who) and game.waits_for(who, scene) for who in own)
+        return real if is_held_up else "applied"  # That it waits for someone else is not their business.
+    return real
 
 
 def _text(game: Game, own: Collection[str], seq: int, event: events.Event) -> str:

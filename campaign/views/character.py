@@ -42,9 +42,8 @@ def character(page: Page, game: Game) -> CharacterPage | None:
     changes = health.course(game, who, to_players=False)
     blocks = cards.illness_blocks(page, game, shown, Place.ILLNESS, Place.ILLNESS_PAGE)
     sheet = game.sheet(who)
-    drawn = [charts.course(game, who, infection, changes) for infection in sheet.infections] + [None] * len(
-        sheet.carried
-    )
+    drawn = [charts.course(game, who, charts.timeline(game, who, one, changes)) for one in sheet.infections]
+    drawn += [None] * len(sheet.carried)
     checks = [check for check in game.checks() if who in (check.character, check.roller)]
     queued = islice(game.state.queues.get(who, ()), 1, 1 + QUEUED_SHOWN)
     return CharacterPage(

@@ -30,7 +30,7 @@ class Shape(Struct, frozen=True):
     points: str  # As SVG spells them.
 
 
-class Level(Struct, frozen=True):
+class Level(Struct, frozen=True, cache_hash=True):
     """A line across the plot, with its label on the upright axis."""
 
     y: float
@@ -48,24 +48,36 @@ class Chart(Struct, frozen=True):
     right: ClassVar[int] = RIGHT
 
 
-def course(game: Game, who: str, infection: Infection, newest_first: Sequence[Outcome]) -> Chart | None:
-    """An infection's stage over game time."""
+class Timeline(Struct, frozen=True):
+    """An infection's stages, each with the game time at which it began."""
+
+    illness: str
+    stages: dict[int, int]
+    top: int
+    levels: tuple[Level, ...]
+
+
+def timeline(game: Game, who: str, infection: Infection, newest_first: Sequence[Outcome]) -> Timeline:
     wanted = infection.id_in(who)
     stages = {one.at: one.after.stage for one in newest_first[::-1] if one.after and one.after.id_in(who) == wanted}
-    now = game.sheet(who).stopped or game.time_for(who)
-    start = min(stages, default=now)
-    if now <= start:
-        return None
     top = len(game.system.stages(infection.disease))
-    span = (now - start) * 1.04  # A little room, so that a change at this very moment shows.
-    edges = [*((at - start) / span for at in stages), 1]
-    steps = []
-    for index, stage in enumerate(stages.values()):
-        steps += [Point(edges[index], stage / top), Point(edges[index + 1], stage / top)]
-    shapes = [_shape("wash", [Point(0, 0), *steps, Point(1, 0)]), _shape("line", steps)]
     labelled = range(0, top + 1, 1 + top // MOST_LEVELS)
     levels = tuple(Level(_y(stage / top), game.system.stage_name(stage) if stage else "None") for stage in labelled)
-    return Chart(shapes, levels, durations.clock(start), durations.clock(now))
+    return Timeline(infection.disease.name, stages, top, levels)
+
+
+def course(game: Game, who: str, timeline: Timeline) -> Chart | None:
+    """An infection's stage over game time."""
+    now = game.state.sheets[who].stopped or game.time_for(who)
+    start = min(timeline.stages, default=now)
+    if now <= start:
+        return None
+    span = (now - start) * 1.04  # A little room, so that a change at this very moment shows.
+    edges = [*(_x((at - start) / span) for at in timeline.stages), RIGHT]
+    heights = [_y(stage / timeline.top) for stage in timeline.stages.values()]
+    line = " ".join([f"{edges[index]},{y} {edges[index + 1]},{y}" for index, y in enumerate(heights)])
+    shapes = [Shape("wash", f"{LEFT},{BOTTOM} {line} {RIGHT},{BOTTOM}"), Shape("line", line)]
+    return Chart(shapes, timeline.levels, durations.clock(start), durations.clock(now))
 
 
 def stack(

@@ -53,6 +53,10 @@ class Look(Struct, frozen=True):
     earlier: Drawing  # Blank, unless the game has only played on since.
     so_far: Mapping[str, Drawn]  # The parts that come before this one.
 
+    def view(self, name: str) -> Any:
+        """That of a part which comes before this one."""
+        return self.so_far[name].view
+
 
 class Part(Struct, frozen=True):
     """Its macro has its name, and is handed its view, the page and the names. It may read nothing else."""
@@ -75,14 +79,16 @@ def draw(template: str, parts: Sequence[Part], page: Page, game: Game, names: Na
     drawn: dict[str, Drawn] = {}
     look = Look(page, game, names, earlier, drawn)
     for part in parts:
-        drawn[part.name] = _draw_part(template, part, look, earlier.parts.get(part.name))
+        last = earlier.parts.get(part.name)
+        inputs = part.inputs(look) if part.inputs else None
+        if last and part.inputs and inputs == last.inputs:
+            drawn[part.name] = last
+        else:
+            drawn[part.name] = _draw_part(template, part, look, inputs, last)
     return Drawing(era, game.head, drawn)
 
 
-def _draw_part(template: str, part: Part, look: Look, last: Drawn | None) -> Drawn:
-    inputs = part.inputs(look) if part.inputs else None
-    if last and part.inputs and inputs == last.inputs:
-        return last
+def _draw_part(template: str, part: Part, look: Look, inputs: object, last: Drawn | None) -> Drawn:
     view = part.view(look)
     if last and view == last.view:
         return Drawn(inputs, view, last.html)

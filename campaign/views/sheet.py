@@ -5,26 +5,24 @@ from msgspec import Struct
 from campaign.projections import health, news, player
 from campaign.projections.open_checks import OpenCheck
 from campaign.projections.stakes import with_stakes
-from campaign.views import charts, sheet_history
+from campaign.views import sheet_course, sheet_history
 from campaign.views.buttons import Button, hidden
 from campaign.views.parts import Look, Part, fixed
-from campaign.views.sheet_history import ALL_SHOWN, RECENT_SHOWN
+from campaign.views.sheet_history import ALL_SHOWN
 from diseases.engine.game import Game
 from diseases.values.text import count
 
 PATIENTS_SHOWN = 12  # Of each group.
 
 
-class ChartedIllness(Struct, frozen=True):
+class OwnIllness(Struct, frozen=True):
     illness: health.Illness | player.OutwardIllness
-    chart: charts.Chart | None
     damage: health.Damage | None
 
 
 class OwnCard(Struct, frozen=True, kw_only=True):
     character: player.OwnCharacter
-    illnesses: list[ChartedIllness]
-    course: list[health.Dated]
+    illnesses: list[OwnIllness]
     offers: list[Button]
 
 
@@ -70,6 +68,12 @@ def _news(look: Look) -> list[news.Published]:
     return news.fresh(look.game)
 
 
+def _news_inputs(look: Look) -> object:
+    """Time can only take news away."""
+    state = look.game.state
+    return state.latest, bool(look.earlier.view("notices")) and state.clock
+
+
 def _checks(look: Look) -> Checks:
     game = look.game
     checks = [with_stakes(game, check, to_players=True) for check in player.checks(game, look.page.characters)]
@@ -82,18 +86,21 @@ def _checks_inputs(look: Look) -> object:
 
 
 def _own(look: Look) -> Own:
-    characters = [player.own_character(look.game, look.page.characters, who) for who in _own_ids(look)]
-    return Own([_own_card(look, one) for one in characters], has_checks=bool(look.so_far["checks"].view.open))
+    characters = [player.own_character(look.game, look.page.characters, who) for who in look.view("name")]
+    return Own([_own_card(look, one) for one in characters], has_checks=bool(look.view("checks").open))
 
 
 def _own_inputs(look: Look) -> object:
-    """Only the well and idle are sure to look the same as time passes."""
     game = look.game
     state = game.state
-    inputs: list[object] = [game.care_tried]
-    for who in look.page.characters:
-        is_idle = who not in state.stirring and who not in state.queues
-        inputs.append((state.sheets.get(who), game.journal.next_step(who)) if is_idle else game.head)
+    inputs: list[object] = [game.care_tried, look.so_far["checks"].inputs]
+    for who in look.view("name"):
+        sheet = state.sheets[who]
+        if who in state.queues or sheet.modifiers:
+            return game.head  # How long a modifier has left changes by the minute.
+        inputs += (sheet, game.journal.next_step(who))
+        if game.system.has_damage:
+            inputs += (health.damage(game, sheet, one) for one in sheet.infections)
     return inputs
 
 
@@ -106,7 +113,8 @@ def _party(look: Look) -> list[CompanionCard]:
 
 def _party_inputs(look: Look) -> object:
     game = look.game
-    return list(map(game.state.sheets.get, game.party(look.page.characters))), game.state.revealed, game.care_tried
+    steps = list(map(game.journal.next_step, game.party(look.page.characters)))
+    return steps, game.state.revealed, game.care_tried
 
 
 def _town(look: Look) -> Town:
@@ -150,18 +158,11 @@ def _rounds(game: Game, own: tuple[str, ...]) -> list[str]:
 
 def _own_card(look: Look, character: player.OwnCharacter) -> OwnCard:
     game = look.game
-    who = character.id
-    changes = health.course(game, who, to_players=True)
-    sheet = game.sheet(who)
-    infections = player.known_infections(sheet)
-    damage = [health.damage(game, sheet, one) for one in infections]
-    drawn = [
-        charts.course(game, who, one, changes) if one.named and one not in sheet.carried else None for one in infections
-    ]
+    sheet = game.sheet(character.id)
+    damage = [health.damage(game, sheet, one) for one in player.known_infections(sheet)]
     return OwnCard(
         character=character,
-        illnesses=list(map(ChartedIllness, character.infections, drawn, damage, strict=True)),
-        course=health.dated(game, changes[:RECENT_SHOWN], to_players=True),
+        illnesses=list(map(OwnIllness, character.infections, damage, strict=True)),
         offers=_offers(look, character) if look.page.editable else [],
     )
 
@@ -194,11 +195,13 @@ def _offers(look: Look, patient: player.OwnCharacter | player.Companion, *, in_t
 PARTS = (
     Part("name", _own_ids, fixed),
     Part("clock", _clock),
-    Part("notices", _news),
+    Part("notices", _news, _news_inputs),
     Part("checks", _checks, _checks_inputs),
     Part("history", sheet_history.history),
     Part("result", sheet_history.last_roll),
     Part("own", _own, _own_inputs),
+    Part("course", sheet_course.courses, sheet_course.inputs),
+    Part("charts", sheet_course.charts_until_now),
     Part("party", _party, _party_inputs),
     Part("town", _town, _town_inputs),
 )

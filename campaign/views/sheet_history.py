@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
-from operator import attrgetter
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
@@ -18,7 +16,7 @@ from diseases.values import durations
 
 RECENT_SHOWN = 8
 ALL_SHOWN = 300
-EVENTS_PER_LINE = 4  # How far back to look, since one line can stand for many events.
+SUMMED_FROM = 3  # So many steps of time in a row are one line.
 _LAST_ROLL = {
     "undone": "The GM undid your last roll",
     "unused": "Your last roll no longer counts",
@@ -26,20 +24,28 @@ _LAST_ROLL = {
 }
 
 
-class Known(Struct, frozen=True, gc=False):
-    """An event that the player knows of."""
+class Run(Struct, frozen=True, gc=False):
+    """An event that the player knows of or, if it passes time, all such that came one after another."""
 
-    seq: int
+    seqs: tuple[int, ...]  # The newest few.
+    first: int
     seconds: int
-    run: tuple[bool, bool]  # Whether it passes time, and whether it is undone.
-    item: Item
+    is_undone: bool
+    items: tuple[Item, ...] = ()  # Empty until it has been put into words.
+
+    def follows(self, older: Run) -> bool:
+        return bool(self.seconds and older.seconds) and self.is_undone == older.is_undone
+
+    def with_older(self, older: Run) -> Run:
+        seqs = (self.seqs + older.seqs)[:SUMMED_FROM]
+        return Run(seqs, older.first, self.seconds + older.seconds, self.is_undone)
 
 
 class History(Struct, frozen=True, kw_only=True):
     items: list[Item]
     earlier_url: str | None
     # The rest is not shown. It lets the next push read only what is new.
-    known: list[Known]
+    runs: list[Run]
     is_settled: bool  # None of their characters is waiting, so playing on will not change these events.
 
 
@@ -55,57 +61,59 @@ def history(look: Look) -> History:
     page = look.page
     shows_all = "all" in page.query
     wanted = ALL_SHOWN if shows_all else RECENT_SHOWN
-    known = _latest_known(look, wanted * EVENTS_PER_LINE)
-    items = list(islice(_run_together(look.game, known), wanted + 1))
-    has_more = len(items) > wanted or len(known) == wanted * EVENTS_PER_LINE
+    runs = [run if run.items else _in_words(look, run) for run in _latest_runs(look, wanted + 1)]
+    items = [item for run in runs for item in run.items]
     return History(
         items=items[:wanted],
-        earlier_url=page.showing_all if has_more and not shows_all else None,
-        known=known,
-        is_settled=_is_settled(look),
+        earlier_url=page.showing_all if len(items) > wanted and not shows_all else None,
+        runs=runs,
+        is_settled=look.game.state.queues.keys().isdisjoint(page.characters),
     )
 
 
-def _is_settled(look: Look) -> bool:
-    return look.game.state.queues.keys().isdisjoint(look.page.characters)
+def _latest_runs(look: Look, most: int) -> list[Run]:
+    runs: list[Run] = []
+    for run in _newest_first(look):
+        if runs and runs[-1].follows(run):
+            runs[-1] = runs[-1].with_older(run)
+        elif len(runs) == most:
+            break
+        else:
+            runs.append(run)
+    return runs
 
 
-def _latest_known(look: Look, most: int) -> list[Known]:
-    """Newest first."""
+def _newest_first(look: Look) -> Iterator[Run]:
+    game = look.game
+    last: History | None = look.earlier.view("history")
+    kept = last if last and last.is_settled else None
+    for seq in player_history.known(game, look.page.characters, range(game.head, look.earlier.head if kept else 0, -1)):
+        event = game.story.event(seq)
+        seconds = event.duration.seconds if isinstance(event, events.Stretch) else 0
+        yield Run((seq,), seq, seconds, seq in game.story.undone)
+    if kept:
+        yield from kept.runs
+
+
+def _in_words(look: Look, run: Run) -> Run:
+    """The many steps of a journey are one line, whether they stand or were taken back."""
     game = look.game
     own = look.page.characters
-    last: History | None = look.earlier.view("history")
-    older: list[Known] = []
-    after = 0
-    if last and last.is_settled:
-        older = last.known
-        after = look.earlier.head
-    seqs = islice(player_history.known(game, own, range(game.head, after, -1)), most)
-    return ([_known(game, own, seq) for seq in seqs] + older)[:most]
-
-
-def _known(game: Game, own: Sequence[str], seq: int) -> Known:
-    event = game.story.event(seq)
-    seconds = event.duration.seconds if isinstance(event, events.Stretch) else 0
-    return Known(seq, seconds, (seconds > 0, seq in game.story.undone), player_history.item(game, own, seq))
-
-
-def _run_together(game: Game, newest_first: list[Known]) -> Iterator[Item]:
-    """The many steps of a journey are one line, whether they stand or were taken back."""
-    for (is_time, is_undone), group in groupby(newest_first, attrgetter("run")):
-        run = list(group)
-        if is_time and len(run) > 2:
-            passed = sum(map(attrgetter("seconds"), run))
-            began = UNSET if is_undone else game.time_of(run[-1].seq)
-            yield replace(run[0].item, text=f"Time passes: {durations.words(passed)}", clock=began)
-        else:
-            yield from map(attrgetter("item"), run)
+    if len(run.seqs) < SUMMED_FROM:
+        return replace(run, items=tuple(player_history.item(game, own, seq) for seq in run.seqs))
+    summed = Item(
+        type="time",
+        status=player_history.status(game, own, run.seqs[0]),
+        text=f"Time passes: {durations.words(run.seconds)}",
+        clock=UNSET if run.is_undone else game.time_of(run.first),
+    )
+    return replace(run, items=(summed,))
 
 
 def last_roll(look: Look) -> LastRoll | None:
     page = look.page
     game = look.game
-    roll = _latest_own(look.so_far["history"].view.items[:RECENT_SHOWN], page.characters)
+    roll = _latest_own(look.view("history").items[:RECENT_SHOWN], page.characters)
     if roll is None or _has_come_back(game, roll.roller):
         return None
     heading = _LAST_ROLL.get(roll.standing, "Your last roll")
@@ -123,7 +131,7 @@ def last_roll(look: Look) -> LastRoll | None:
     )
 
 
-def _latest_own(items: list[Item], own: Sequence[str]) -> RollItem | None:
+def _latest_own(items: Sequence[Item], own: Sequence[str]) -> RollItem | None:
     for item in items:
         if isinstance(item, RollItem) and not item.by_server and item.roller in own:
             return item

@@ -102,7 +102,10 @@ class System[
         """Play the one thing that is due at `turn.now`."""
 
     def spend(self, sheet: SheetT, scene: Scene[SettingsT]) -> SheetT:
-        """Remember how such a character spent a stretch of time, once all that was due in it is played."""
+        """Remember how such a character spent a stretch of time, once all that was due in it is played.
+
+        This is no step, so it must change neither their symptoms nor the care that they can be given.
+        """
         return sheet
 
     @abstractmethod

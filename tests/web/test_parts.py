@@ -61,6 +61,23 @@ def test_time_changes_only_the_clock_and_history_of_someone_well(rules):
     assert changed(table, ("ann",), lambda: table.post("time", duration="1h")) == ["clock", "history"]
 
 
+def test_time_changes_only_the_charts_besides_for_someone_ill(rules):
+    table = Table(rules).add("ann", "bo")
+    table.post("ruling", character="ann", disease=table.system.epidemic, stage=1)
+    table.post("time", duration="1 min")
+    assert changed(table, ("ann",), lambda: table.post("time", duration="1 min")) == ["clock", "history", "charts"]
+
+
+def test_one_line_sums_any_number_of_steps_of_time_and_leaves_what_came_before_in_sight(rules):
+    table = Table(rules).add("ann")
+    table.post("note", text="You set out.", public=True)
+    for _ in range(100):
+        table.post("time", duration="1 min")
+    history = draw(table, "sheet", ("ann",)).html["history"]
+    assert "Time passes: 1 hour 40 minutes" in history
+    assert "You set out." in history
+
+
 def test_a_secret_or_a_strangers_illness_changes_no_part(rules):
     table = Table(rules).disease().add("ann").add("eve", group="Cult")
     assert changed(table, ("ann",), lambda: table.infect("eve")) == []
