@@ -40,7 +40,7 @@ class Walker:
         self.system = system
         self.story = story
         self.journal = journal
-        self.read = read  # The highest seq of any roll that has been used.
+        self.read = read  # The highest seq of any roll that has been read.
         # The rest are about the step in hand.
         self._scene: Scene
         self._sheet: Sheet
@@ -100,13 +100,13 @@ class Walker:
         seq = self.story.roll_for(name, check.event)
         if seq is None:
             raise NoRoll(check)
+        if seq > self.read:
+            self.read = seq  # Even if a reveal then makes it needless, since it is why the reveal is heard of.
         if seq > check.event + 1 and self.story.log.reveals and self._scene.keeps_secrets and not check.hidden:
             self._hear_of_reveals(check, seq)
         result = Result.of(check, self.story.event(seq))  # type: ignore[arg-type]  # It was found among the rolls.
         self.journal.meanings.put(seq, result)
         self._used += (seq,)
-        if seq > self.read:
-            self.read = seq
         if not check.hidden:
             self._seen_rolls += 1
         if not check.kind.by_server:

@@ -1,5 +1,6 @@
 import pytest
 
+from diseases.engine import game
 from diseases.engine.actions import Action
 from diseases.events.errors import Invalid, Pointless
 from tests.tables import Loaded, Table
@@ -132,3 +133,20 @@ def test_a_long_chain_of_undos_alternates_without_end(table):
 def test_the_start_of_a_campaign_cannot_be_undone(table):
     with pytest.raises(Invalid, match="fixed"):
         table.undo(1)
+
+
+@pytest.mark.parametrize("undone", ["reveal", "roll"])
+def test_a_roll_that_a_reveal_made_needless_can_be_repaired_like_any_other(undone, monkeypatch):
+    monkeypatch.setattr(game, "CHECKPOINT_GAP", 1)
+    monkeypatch.setattr(game, "GAP_PER_CHARACTER", 0)
+    table = Table("wounds", Loaded(1)).disease().add("ann")
+    early = table.post("note", text="Early")
+    table.expose("ann", secret=True)
+    table.expose("ann")
+    for _ in range(3):
+        table.post("note", text="Meanwhile")
+    seqs = {"reveal": table.post("reveal", character="ann", disease="ague"), "roll": table.roll("ann", 6)}
+    table.undo(early)  # So that the checkpoints are made with the roll in the log.
+    table.undo(seqs[undone])
+    assert table.game.state == table.copy().game.state
+    assert bool(table.check("ann")) == (undone == "roll")
