@@ -12,9 +12,10 @@ from diseases.rules.checks import Check
 from diseases.rules.sheets import Infection, InfectionId
 
 Course = Literal["incubating", "ill", "recovered", "dead"]
+_MILESTONES = frozenset({"exposed", "dosed_again", "caught", "carries", "fell_ill", "recovered"})
 
 
-class Case(Struct, kw_only=True):
+class Case(Struct, kw_only=True, gc=False):
     id: InfectionId
     name: str  # Of the version of the disease that they caught.
     caught_from: InfectionId | None
@@ -45,17 +46,20 @@ def cases(game: Game, people: Iterable[str], disease: str | None = None) -> list
 def _cases_of(game: Game, who: str) -> list[Case]:
     beginnings: dict[InfectionId, Outcome] = {}
     found: dict[InfectionId, Case] = {}
+    running: dict[InfectionId, Case] = {}  # Those from which they have not recovered.
     for outcome in game.course(who):
         if outcome.kind in ("died", "revived"):
-            for case in found.values():
+            for case in running.values():
                 _follow_fate(case, outcome)
-        elif outcome.kind != "other" and (infection := outcome.infection):
+        elif outcome.kind in _MILESTONES and (infection := outcome.infection):
             key = infection.id_in(who)
             beginning = beginnings.setdefault(key, outcome)
             if outcome.kind in ("caught", "carries", "fell_ill") and key not in found:
-                found[key] = _new_case(key, infection, beginning)
+                found[key] = running[key] = _new_case(key, infection, beginning)
             if key in found:
                 _follow(found[key], outcome)
+            if outcome.kind == "recovered":
+                running.pop(key, None)
     return list(found.values())
 
 
@@ -84,8 +88,6 @@ def _follow(case: Case, outcome: Outcome) -> None:
 
 
 def _follow_fate(case: Case, fate: Outcome) -> None:
-    if case.outcome == "recovered":
-        return
     if fate.kind == "revived":
         case.outcome = "incubating" if case.ill_at is None else "ill"
         case.died_otherwise = False

@@ -1,7 +1,7 @@
 """How many people a disease had reached, over game time."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import accumulate
 
@@ -20,24 +20,24 @@ class Sample(Struct, frozen=True):
     counts: dict[str, int]  # For each of the CONDITIONS.
 
 
-class _Move(Struct, frozen=True):
+class _Move(Struct, frozen=True, gc=False):
     at: int
     condition: str | None
 
 
 def curve(game: Game, disease: str, people: Collection[str]) -> list[Sample]:
     """From the first infection until now, at even steps but for the last. Each person counts once."""
-    shifts: dict[int, Counter[str | None]] = defaultdict(Counter)
+    shifts: dict[str | None, dict[int, int]] = defaultdict(lambda: defaultdict(int))  # By condition and time.
     for who in people:
         condition = None
         for move in _moves(game, who, disease):
-            shifts[move.at][condition] -= 1
-            shifts[move.at][move.condition] += 1
+            shifts[condition][move.at] -= 1
+            shifts[move.condition][move.at] += 1
             condition = move.condition
     if not shifts:
         return []
-    times = sorted(shifts)
-    totals = {name: list(accumulate(shifts[at][name] for at in times)) for name in CONDITIONS}
+    times = sorted(set().union(*shifts.values()))
+    totals = {name: list(accumulate(shifts[name].get(at, 0) for at in times)) for name in CONDITIONS}
     now = game.state.clock
     step = DAY * (1 + (now - times[0]) // (DAY * MOST_SAMPLES))
     samples = []
@@ -51,6 +51,7 @@ def _moves(game: Game, who: str, disease: str) -> Iterator[_Move]:
     stages: dict[int, int] = {}  # Of their infections with it, by origin.
     has_recovered = False
     death = None
+    last = None
     for outcome in game.course(who):
         if outcome.kind == "died":
             death = "dead" if outcome.disease == disease else "otherwise"
@@ -63,9 +64,12 @@ def _moves(game: Game, who: str, disease: str) -> Iterator[_Move]:
         elif outcome.before and outcome.before.origin in stages:
             del stages[outcome.before.origin]
             has_recovered = has_recovered or outcome.kind == "recovered"
-            if not stages and not has_recovered:
-                yield _Move(outcome.at, None)
+        else:
+            continue
         if stages:
-            yield _Move(outcome.at, death or ("ill" if any(stages.values()) else "incubating"))
-        elif has_recovered:
-            yield _Move(outcome.at, "recovered")
+            condition: str | None = death or ("ill" if any(stages.values()) else "incubating")
+        else:
+            condition = "recovered" if has_recovered else None
+        if condition != last:
+            last = condition
+            yield _Move(outcome.at, condition)

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from campaign.projections import sentences, standing
 from campaign.projections.search import Search
 from campaign.projections.topics import Topic
+from campaign.projections.transcript import Transcript
 from diseases.engine.game import Game
 from diseases.engine.hindsight import Hindsight
 from diseases.events.errors import Invalid
-from diseases.values import durations
 
 
 class Filter(Struct, frozen=True, kw_only=True):
@@ -45,20 +44,6 @@ class Filter(Struct, frozen=True, kw_only=True):
         if self.character or self.disease:
             seqs = filter(Topic(game, hindsight, self.character, self.disease).includes, seqs)
         if search := Search(self.words):
-            seqs = (seq for seq in seqs if search.matches(_on_screen(game, seq)))
+            transcript = Transcript(game)
+            seqs = (seq for seq in seqs if search.matches_folded(transcript.line(seq)))
         return iter(seqs)
-
-
-def _on_screen(game: Game, seq: int) -> str:
-    parts = [
-        f"#{seq}",
-        sentences.sentence(game, seq),
-        *standing.tags(game, seq),
-        *sentences.effects(game, seq),
-        standing.remark(game, seq),
-        sentences.reason(game, seq),
-        durations.clock(game.time_of(seq)),
-        sentences.credit(game, seq),
-        *(f"{link.text} #{link.seq}" for link in standing.links(game, seq)),
-    ]
-    return "\n".join(parts)

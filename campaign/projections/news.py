@@ -65,7 +65,7 @@ def unpublished(game: Game, first: int = 1) -> Report | None:
     if not fates:
         return None
     since = game.time_of(first)
-    in_town = _groups_in_town(game)
+    in_town = groups_in_town(game)
     public = {who: fate for who, fate in fates.items() if group_key(profiles[who].group) in in_town}
     left_out = listed(sorted({profiles[who].group for who in fates if who not in public}))
     return Report(
@@ -112,7 +112,7 @@ def _headline(headings: list[Heading]) -> str:
     return ", ".join(f"{one.count:,} {one.fate}" for one in headings)
 
 
-def _groups_in_town(game: Game) -> set[str]:
+def groups_in_town(game: Game) -> set[str]:
     """A group that no order is about may be one that the players do not know of."""
     town = game.state.town
     reached = (group_key(name) for source in town.sources.values() for name in source.order.groups)

@@ -4,7 +4,7 @@ import re
 
 from diseases.values.text import unaccented
 
-_AS_TYPED = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "—": "-", "⁄": "/"})
+_AS_TYPED = {"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "–": "-", "—": "-", "⁄": "/"}
 # A word and the number after it are one term, so that "day 3" does not find a 3 on day 5.
 _TERM = re.compile(r'"[^"]+"|(?:day|stage) \d+\b|\S+')
 _WHOLE_NUMBER = re.compile(r"(?:[#+-]|day |stage )\d+")
@@ -17,20 +17,31 @@ class Search:
     """
 
     def __init__(self, typed: str) -> None:
-        terms = [term.strip(",;") for term in _TERM.findall(_folded(" ".join(typed.split())))]
+        terms = [term.strip(",;") for term in _TERM.findall(folded(" ".join(typed.split())))]
         self._patterns = [_pattern(term) for term in terms if term]
+        # Any match has this in it, and looking for plain text is several times quicker.
+        self._longest = max((term.strip('"') for term in terms), key=len, default="")
 
     def __bool__(self) -> bool:
         return bool(self._patterns)
 
     def matches(self, text: str) -> bool:
-        folded = _folded(text)
-        return all(pattern.search(folded) for pattern in self._patterns)
+        return self.matches_folded(folded(text))
+
+    def matches_folded(self, text: str) -> bool:
+        return self._longest in text and all(pattern.search(text) for pattern in self._patterns)
 
 
-def _folded(text: str) -> str:
-    plain = text.lower() if text.isascii() else unaccented(text.replace("½", " 1/2")).translate(_AS_TYPED)
+def folded(text: str) -> str:
+    plain = text.lower() if text.isascii() else _as_typed(text)
     return plain.replace("- ", "-").replace("+ ", "+")  # A sum is shown as "14 − 3".
+
+
+def _as_typed(text: str) -> str:
+    plain = unaccented(text.replace("½", " 1/2"))
+    for mark, typed in _AS_TYPED.items():  # `str.translate` takes ten times as long.
+        plain = plain.replace(mark, typed)
+    return plain
 
 
 def _pattern(term: str) -> re.Pattern[str]:

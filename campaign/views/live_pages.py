@@ -48,7 +48,7 @@ LIVE_PAGES = {
     "history": LivePage(
         seats.GMS, (WHEN, _part("filters", history.filter_controls), _part("whole", history.lines)), slow=True
     ),
-    "town": LivePage(seats.GMS, (_part("whole", town.town),), slow=True),
+    "town": LivePage(seats.GMS, town.PARTS, slow=True),
 }
 HOME = {Role.OWNER: "table", Role.GM: "table", Role.PLAYER: "sheet", Role.DISPLAY: "display"}
 

@@ -8,8 +8,9 @@ from campaign.projections import news, selection
 from campaign.projections.names import Names
 from campaign.views import bulk, cards, outbreak
 from campaign.views.buttons import Button, hidden
-from campaign.views.latest import Latest, latest
+from campaign.views.latest import latest
 from campaign.views.page import Page
+from campaign.views.parts import Look, Part
 from diseases import events
 from diseases.engine.game import Game
 from diseases.engine.town import THE_PARTY, StandingSource, group_key
@@ -34,32 +35,35 @@ class SourceRow(Struct, frozen=True, kw_only=True):
     edit: Button
 
 
-class Town(Struct, frozen=True, kw_only=True):
-    clock: int
-    plan: cards.PlanBanner | None
-    news: cards.NewsCard | None
+class Orders(Struct, frozen=True, kw_only=True):
     groups: list[GroupRow]
     patients_a_day: int | None  # If it matters.
     sources: list[SourceRow]
-    people: bulk.People
-    latest: Latest
-    outbreak: outbreak.Outbreak
 
 
-def town(page: Page, game: Game) -> Town:
+def _orders(look: Look) -> Orders:
+    game = look.game
     orders = game.state.town
     has_patients = game.system.has_carers and any(order.shown for order in orders.groups.values())
-    return Town(
-        clock=game.state.clock,
-        plan=cards.plan_banner(page, game),
-        news=cards.news_card(page, news.unpublished(game)),
-        groups=_groups(page, game),
+    return Orders(
+        groups=_groups(look.page, game),
         patients_a_day=game.state.settings.patients_a_day if has_patients else None,
-        sources=[_source(page, game, source) for source in orders.sources.values()],
-        latest=latest(page, game, LATEST_SHOWN),
-        people=bulk.people(page, game),
-        outbreak=outbreak.outbreak(page, game),
+        sources=[_source(look.page, game, source) for source in orders.sources.values()],
     )
+
+
+def _news(look: Look) -> cards.NewsCard | None:
+    return cards.news_card(look.page, news.unpublished(look.game))
+
+
+def _news_inputs(look: Look) -> object:
+    game = look.game
+    return game.journal.length, game.state.latest.get("news"), news.groups_in_town(game)
+
+
+def _outbreak_inputs(look: Look) -> object:
+    """It reads every case, which giving an order must not wait for."""
+    return look.game.journal.length, look.game.state.clock
 
 
 def _groups(page: Page, game: Game) -> list[GroupRow]:
@@ -117,3 +121,14 @@ def _switch(page: Page, order: events.Order, label: str, is_on: bool, **changes:
 def _as_typed(order: events.Order) -> records.Json:
     fields = {name: value for name, value in records.dump(order).items() if name not in ("type", "before")}
     return {name: str(value).lower() if isinstance(value, bool) else value for name, value in fields.items()}
+
+
+PARTS = (
+    Part("heading", lambda look: look.game.state.clock),
+    Part("plan", lambda look: cards.plan_banner(look.page, look.game)),
+    Part("news", _news, _news_inputs),
+    Part("orders", _orders),
+    Part("people", lambda look: bulk.people(look.page, look.game)),
+    Part("latest", lambda look: latest(look.page, look.game, LATEST_SHOWN, look.earlier.view("latest"))),
+    Part("outbreak", lambda look: outbreak.outbreak(look.page, look.game), _outbreak_inputs),
+)

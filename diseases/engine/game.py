@@ -70,6 +70,11 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         kept = self._checkpoints_kept(head)
         return head - (self.tip if kept is None else self.checkpoints[kept - 1]).position
 
+    def settled_as_at(self, head: int) -> int:
+        """The seq up to which every event came to just what it does at another head."""
+        shared = self.checkpoints[: self._checkpoints_kept(head)]
+        return next((one.position for one in reversed(shared) if one.state.is_settled), 0)
+
     def _checkpoints_kept(self, head: int) -> int | None:
         """How many have read nothing that is different at another head, or not there. None if even the tip has not."""
         rewrites = between(self.log.rewrites, min(head, self.head), max(head, self.head))
@@ -115,7 +120,8 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         rewrites = bisect_right(self.log.rewrites, self.head)
         replays_a_contact = self.head if state.unsettled else None
         retired = [who for who, sheet in state.sheets.items() if sheet.retired]
-        people = (state.profiles, state.town.groups, retired)
+        shown = [order.name for order in state.town.groups.values() if order.shown]
+        people = (state.profiles, shown, retired)
         return (self.log, rewrites, replays_a_contact, state.revision, state.settings, state.library, people)
 
     # Characters

@@ -79,6 +79,11 @@ class Journal(Struct):
 
     # Reading
 
+    @property
+    def length(self) -> int:
+        """In steps. While a game only plays on, there is no new outcome unless this grows."""
+        return sum(map(len, self.steps.values()))
+
     def course(self, who: str) -> Iterator[Outcome]:
         """All of a character's outcomes, from the last in the story to the first."""
         for step in self.steps.get(who, ()):

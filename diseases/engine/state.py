@@ -48,6 +48,11 @@ class State(Struct, frozen=True, kw_only=True):
     # this state is out of date and that contact must be played again.
     unsettled: frozenset[str] = frozenset()
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether everyone is through every scene so far, so that only a repair can change what those came to."""
+        return not (self.queues or self.unsettled or self.passing)
+
 
 def first(queue: Queue[Scene]) -> Scene:
     scene: Scene = queue.peek()  # type: ignore[operator]  # The library's stubs call it a property.

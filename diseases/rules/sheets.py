@@ -16,7 +16,7 @@ from diseases.rules.modifiers import Modifier
 from diseases.rules.scenes import Scene
 
 
-class InfectionId(Struct, frozen=True, gc=False):
+class InfectionId(Struct, frozen=True, gc=False, cache_hash=True):
     """Tells one infection from every other in the campaign."""
 
     character: str

@@ -118,7 +118,7 @@ def words(seconds: int) -> str:
 def brief(seconds: int) -> str:
     """Only its largest unit, rounded down, and marked if there is more."""
     unit = next(size for size in (DAY, HOUR, MINUTE, 1) if seconds >= size)
-    return words(seconds) if not seconds % unit else f"over {words(seconds - seconds % unit)}"
+    return words(seconds) if not seconds % unit else f"more than {words(seconds - seconds % unit)}"
 
 
 def day(time: int) -> str:

@@ -1,11 +1,13 @@
 """Small jobs on words: ids from names, counts and lists."""
 
+import re
 import unicodedata
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 
 LONGEST_ID = 100
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 class MadeId(str):
@@ -13,8 +15,7 @@ class MadeId(str):
 
 
 def unaccented(text: str) -> str:
-    letters = (c for c in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
-    return unicodedata.normalize("NFC", "".join(letters))
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())))
 
 
 def slug(name: str) -> str:

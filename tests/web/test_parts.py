@@ -12,7 +12,7 @@ from diseases.engine.actions import Action
 from tests import improvising
 from tests.tables import Table
 
-VIEWERS = [("table", ()), ("sheet", ("ann",)), ("sheet", ("bo", "di")), ("sheet", ("eve",))]
+VIEWERS = [("table", ()), ("town", ()), ("sheet", ("ann",)), ("sheet", ("bo", "di")), ("sheet", ("eve",))]
 
 
 def draw(table, name, own, earlier=parts.BLANK):
@@ -28,6 +28,9 @@ def move(table, chance):
         table.act(Action.roll_all)
     elif table.game.state.stops and how < 0.7:
         improvising.attempt(table, improvising.roll(table, chance))
+    elif 0.9 < how <= 0.95:
+        order = {"name": chance.choice(["Mill", "The party"]), "shown": chance.random() < 0.7, "meetings": 1}
+        improvising.attempt(table, chance.choice([{"type": "group", **order}, {"type": "news", "text": "Hear ye"}]))
     else:
         improvising.attempt(table, (improvising.repair if how > 0.95 else improvising.happening)(table, chance))
 
@@ -76,6 +79,16 @@ def test_one_line_sums_any_number_of_steps_of_time_and_leaves_what_came_before_i
     history = draw(table, "sheet", ("ann",)).html["history"]
     assert "Time passes: 1 hour 40 minutes" in history
     assert "You set out." in history
+
+
+def test_giving_an_order_does_not_read_the_cases_again(rules):
+    table = Table(rules).disease().add("eve", group="Mill")
+    table.infect("eve")
+    earlier = draw(table, "town", ())
+    table.post("group", name="Mill", sealed=True)
+    later = draw(table, "town", (), earlier)
+    assert later.parts["outbreak"] is earlier.parts["outbreak"]
+    assert later.html["orders"] != earlier.html["orders"]
 
 
 def test_a_secret_or_a_strangers_illness_changes_no_part(rules):
