@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 from campaign.projections import health
 from campaign.projections.names import Names
 from campaign.projections.open_checks import OpenCheck, open_check
+from diseases import events
 from diseases.engine.game import Game
 from diseases.events import records
 from diseases.events.records import Json
@@ -61,18 +62,22 @@ class State(Struct, frozen=True, kw_only=True):
 
 def state(game: Game) -> State:
     town = game.state.town
+    sources = [one.order for one in town.sources.values()]
     return State(
         seq=game.head,
         clock=game.state.clock,
         rules=game.system.name,
         settings=records.dump(game.state.settings),
         plan=plan(game),
-        orders=[
-            records.dump(order) for order in (*town.groups.values(), *(one.order for one in town.sources.values()))
-        ],
+        orders=[_as_given_now(order) for order in (*town.groups.values(), *sources)],
         characters=[character(game, who) for who in game.state.sheets],
         checks=[check(game, one) for one in game.checks()],
     )
+
+
+def _as_given_now(order: events.Order) -> Json:
+    """Sent again with its `before`, it would be put into the past."""
+    return {name: value for name, value in records.dump(order).items() if name != "before"}
 
 
 def plan(game: Game) -> PausedPlan | None:

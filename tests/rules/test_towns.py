@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from campaign.api import serializers
-from campaign.projections import cases, news, player, player_history
+from campaign.projections import cases, gm, news, player, player_history
 from diseases import events
 from diseases.engine.actions import Action
 from diseases.events.errors import Invalid, Pointless
@@ -274,3 +274,10 @@ def test_what_a_repair_decides_anew_about_days_before_the_last_news_is_no_news()
     repair = table.post("exposure", characters=[f"temple{n}" for n in range(10)], disease="ague", before=plan)
     assert (table.game.head > repair, "Temple" in groups_reached(table)) == (True, True)
     assert news.unpublished(table.game) is None
+
+
+def test_an_order_that_was_put_into_the_past_is_listed_as_one_to_give_now():
+    table = town(size=1)
+    dig_well(table, before=table.post("time", duration="1h"))
+    well = gm.state(table.game).orders[-1]
+    assert (well["name"], well.get("before")) == ("Well", None)
