@@ -17,7 +17,8 @@ from diseases.engine.hindsight import Hindsight
 from diseases.engine.log import Entry
 
 # About how many bytes replay holds for each.
-EVENT = 1500
+EVENT = 1100
+STEP = 600  # A town's meetings are many steps to an event.
 CHARACTER = 3500
 CAMPAIGN = 100_000
 BATCH = 10_000
@@ -82,8 +83,8 @@ class CachedCampaign:
 
     def weigh(self) -> None:
         game = self.latest.game
-        events = game.head + self.hindsight.events_held(game)
-        _campaigns.put(self.id, self, CAMPAIGN + EVENT * events + CHARACTER * len(game.state.sheets))
+        played = EVENT * game.head + STEP * game.journal.length + CHARACTER * len(game.state.sheets)
+        _campaigns.put(self.id, self, CAMPAIGN + played + (EVENT + STEP) * self.hindsight.events_held(game))
 
     def _catch_up(self, campaign: Campaign) -> None:
         head = self.latest.game.head
@@ -131,7 +132,7 @@ def cached(campaign: Campaign) -> CachedCampaign:
 
 
 def has_room_for(campaign: Campaign) -> bool:
-    return _campaigns.weight + EVENT * campaign.head <= shelf.BUDGET
+    return _campaigns.weight + (EVENT + STEP) * campaign.head <= shelf.BUDGET
 
 
 def game_of(campaign: Campaign, as_of: int | None = None) -> Game:

@@ -14,6 +14,7 @@ from campaign.views.live_pages import Subscription, draw
 from campaign.web import icons
 
 CAMPAIGNS = 20
+SHEETS = 8  # Of each.
 logger = logging.getLogger(__name__)
 
 
@@ -35,9 +36,11 @@ def run() -> None:
 
 def _replay(campaign: Campaign) -> None:
     try:
-        cache.game_of(campaign)
+        game = cache.game_of(campaign)
         campaign.system.codec.read({"type": "note", "text": "This builds the validators."})
         draw(campaign, Subscription("table", (), ""))
+        for who in game.party()[:SHEETS]:
+            draw(campaign, Subscription("sheet", (who,), ""))
     except Exception as error:
         logger.warning("Could not open %s: %s", campaign.name, error)
 
@@ -45,6 +48,7 @@ def _replay(campaign: Campaign) -> None:
 def _load_code() -> None:
     reverse("health")
     icons.sprite()
+    engines.all()
     jinja = engines["jinja2"].env  # type: ignore[attr-defined]  # Only this backend has one.
     for name in jinja.list_templates():
         jinja.get_template(name)

@@ -68,8 +68,10 @@ class Hindsight:
                 before, after = self._unweighed.pop(min(self._unweighed))
                 for seq in between(after.log.rewrites, before.head - RECENT, after.head):
                     if seq not in self._impacts:
-                        earlier = _nearest([before, after], seq - 1).at(seq - 1)
-                        self._impacts[seq] = _impact(earlier, _nearest([earlier, before, after], seq).at(seq))
+                        self._weigh(seq, _nearest([before, after], seq - 1).at(seq - 1), before, after)
+
+    def _weigh(self, seq: int, just_before: Game, *others: Game) -> None:
+        self._impacts[seq] = _impact(just_before, _nearest([just_before, *others], seq).at(seq))
 
     def events_held(self, game: Game) -> int:
         """How many it keeps a second replay of."""
@@ -101,8 +103,7 @@ class Hindsight:
         if seq not in self._impacts:
             self.catch_up()
         if seq not in self._impacts:
-            before = self.at(game, seq - 1)
-            self._impacts[seq] = _impact(before, _nearest([before, game], seq).at(seq))
+            self._weigh(seq, self.at(game, seq - 1), game)
         return self._impacts[seq]
 
 
