@@ -5,21 +5,22 @@ import os
 import sys
 from typing import Any, cast
 
+from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.asgi import get_asgi_application
+from django.urls import path, re_path
 from servestatic import ServeStaticASGI
+
+# These need Django to be set up, so each is imported at its first use.
+lazy from channels.auth import AuthMiddlewareStack
+
+lazy from campaign.live import warm_up
+lazy from campaign.live.sockets import LiveSocket, Nowhere
+lazy from campaign.web.asgi_middleware import BodyLimit, HttpsScheme, KeptThreads, SharedCookie
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
 _django = get_asgi_application()
-
-from channels.auth import AuthMiddlewareStack  # noqa: E402 (these need Django to be set up)
-from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
-from django.urls import path, re_path  # noqa: E402
-
-from campaign.live import warm_up  # noqa: E402
-from campaign.live.sockets import LiveSocket, Nowhere  # noqa: E402
-from campaign.web.asgi_middleware import BodyLimit, HttpsScheme, KeptThreads, SharedCookie  # noqa: E402
 
 # In front of Django rather than as middleware, where being async would cost every action two changes of thread.
 _http = ServeStaticASGI(_django)
