@@ -30,7 +30,7 @@ class Campaign(models.Model):
 
     @classmethod
     def by_id(cls, id_: str) -> Campaign | None:
-        """Every action and push asks this, and compiling a query takes longer than running one."""
+        """Every push asks this, and compiling a query takes longer than running one."""
         return next(iter(cls.objects.raw(f"SELECT * FROM {cls._meta.db_table} WHERE id = %s", [id_])), None)
 
     @property

@@ -28,11 +28,13 @@ OWNER_ONLY = "Only the campaign's own GM can do that."
 MOST_SEATS = 500
 SESSION_KEY = "seats"  # Campaign ids, each with the digest of the link by which this browser joined.
 # Compiling this join would take a quarter of an action's time.
+_OF_CAMPAIGN = ("id", "name", "rules", "archived", "head", "hash", "revision")
 _BY_TOKEN = f"""
-    SELECT * FROM {Seat._meta.db_table}
-    WHERE campaign_id = %s AND (
-        (digest = %s AND role IN (%s, %s))
-        OR user_id IN (SELECT user_id FROM {ApiToken._meta.db_table} WHERE digest = %s)
+    SELECT seat.*, {", ".join(f"campaign.{name} AS its_{name}" for name in _OF_CAMPAIGN)}
+    FROM {Seat._meta.db_table} seat JOIN {Campaign._meta.db_table} campaign ON campaign.id = seat.campaign_id
+    WHERE campaign.id = %s AND (
+        (seat.digest = %s AND seat.role IN (%s, %s))
+        OR seat.user_id IN (SELECT user_id FROM {ApiToken._meta.db_table} WHERE digest = %s)
     )
 """
 
@@ -68,10 +70,9 @@ def by_account(campaign_id: str, user: User | AnonymousUser) -> Seat | None:
 def by_token(campaign_id: str, digest: str) -> Seat | None:
     """A guest's by their link's key, or a GM's by an API token. A co-GM's link only invites."""
     seat = next(iter(Seat.objects.raw(_BY_TOKEN, [campaign_id, digest, *GUESTS, digest])), None)
-    campaign = Campaign.by_id(campaign_id) if seat else None
-    if seat is None or campaign is None:
-        return None
-    seat.campaign = campaign
+    if seat:
+        values = [getattr(seat, f"its_{name}") for name in _OF_CAMPAIGN]
+        seat.campaign = Campaign.from_db(seat._state.db, _OF_CAMPAIGN, values)
     return seat
 
 
