@@ -1,13 +1,16 @@
 """What the server holds, and the cliffs that would come of holding too much or too little."""
 
 import time
+import tracemalloc
 from functools import partial
 
+from diseases.engine.actions import Action
 from diseases.systems import SYSTEMS
 from tests.bench import campaigns
 from tests.bench.measuring import COLD, compare, fresh_server, medians, megabytes, once
 from tests.bench.replay import LONG, SHORT, cold
 from tests.servers import MANAGE
+from tests.tables import Table
 
 REPAIRS = 13
 VERY_LONG = 430_000
@@ -21,6 +24,17 @@ def roster(rules, size):
         before = megabytes(server)
         assert gm.submit(f"{campaign.pages}/roster", {"file": file.encode()}, confirm=1).status_code == 204
         return megabytes(server) - before
+
+
+def held(rules, size):
+    """What the game itself keeps. The server's resident size hides a small roster in what it had spare."""
+    table = Table(rules)
+    people = [table.event("character", name=f"v{n}", group="Village") for n in range(size)]
+    tracemalloc.start()
+    table.act(Action.play, *people)
+    kept, _peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return kept / 2**20
 
 
 def after_a_restart(server, long, rules):
@@ -60,6 +74,7 @@ def beside_another_table():
 def run():
     for rules in SYSTEMS:
         compare(f"{rules}: memory for 5,000 characters, against 500", roster(rules, 5000), roster(rules, 500), 12, "MB")
+        compare(f"{rules}:   what the game itself keeps of them", held(rules, 5000), held(rules, 500), 12, "MB")
         with fresh_server(COLD) as server:
             long, short = (campaigns.load(server, rules, size) for size in (LONG, SHORT))
             replay = cold(server, long, short)

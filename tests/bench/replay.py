@@ -74,6 +74,11 @@ def run():
             undos = zip(*([undo_recent(one) for one in pair] for _ in range(41)), strict=True)
             compare(f"{rules}: a recent undo at 100,000, against 100", *map(median, undos), 1.5)
 
+            search = partial(server.gm.get, f"{long.pages}/history?q=nowhere")
+            first_search = once(search)
+            long.post("time", duration="1s")
+            compare(f"{rules}: a search after the next action, against the first", once(search), first_search, None)
+
             # A note at the very start. Undoing anything weightier soon leaves the party waiting, which is quicker.
             first = long.post("note", text="Before it all", before=2)["seq"]
             undoing = once(partial(long.post, "undo", event=first))
