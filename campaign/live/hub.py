@@ -82,6 +82,7 @@ class Room:
             self._task = asyncio.create_task(self._refresh())
 
     async def _refresh(self) -> None:
+        last_taken = 0.0
         while self._stale:
             watchers = list(self.watchers)
             check_passes = self._unchecked
@@ -97,9 +98,10 @@ class Room:
             for watcher, drawing in zip(watchers, pages, strict=True):
                 watcher.show(drawing)
             taken = time.monotonic() - began
-            if self._stale and taken > SLOW and self.watchers.issubset(watchers):
-                # The game is moving faster than these pages, and must not wait for them.
+            if self._stale and min(taken, last_taken) > SLOW and self.watchers.issubset(watchers):
+                # Twice running, the game has moved faster than these pages. It must not wait for them.
                 await asyncio.sleep(2 * taken)
+            last_taken = taken
 
     def _render(self, watchers: list[Watcher], check_passes: bool) -> list[Drawing | None]:
         campaign = Campaign.by_id(self.campaign_id)

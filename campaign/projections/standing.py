@@ -36,6 +36,8 @@ def remark(game: Game, seq: int) -> str:
         return text
     if isinstance(event, events.Correction) and _changes_draws(game, event):
         return "Who was drawn so far stays as it was. The new number holds for the draws to come."
+    if isinstance(event, events.Correction) and isinstance(game.log[event.event].event, events.Plan):
+        return "The time that it had passed stays as it was. The change holds only for what is left of it."
     roll = event.event if isinstance(event, events.Correction) else game.log.undo_chain(seq).target
     logged = game.log[roll].event
     if not isinstance(logged, events.LoggedRoll) or game.status(roll) != "unused":

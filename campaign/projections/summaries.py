@@ -127,9 +127,9 @@ def _net_of_doses(outcomes: Sequence[Outcome]) -> Outcome:
 
 
 def _mention(game: Game, heading: _Heading, outcomes: list[Outcome]) -> Mention:
-    """The party is named before the crowd."""
+    """The party is named before the crowd. Ties go by id, since replay visits people in no fixed order."""
     profiles = game.state.profiles
-    outcomes.sort(key=lambda outcome: (profiles[outcome.character].is_extra, outcome.at, outcome.cause))
+    outcomes.sort(key=lambda one: (profiles[one.character].is_extra, one.at, one.cause, one.character))
     first = outcomes[0]
     if len(outcomes) == 1:
         return Mention(first.cause, outcome_words.for_gm(game, first))

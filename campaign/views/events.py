@@ -67,19 +67,23 @@ def declare(request: HttpRequest, seat: Seat, kind: str) -> HttpResponse:
 
 
 @base.seated(seats.GMS)
-def edit_source(request: HttpRequest, seat: Seat) -> HttpResponse:
+def edit_order(request: HttpRequest, seat: Seat, kind: str) -> HttpResponse:
+    """An order is known by its name, so to change that would make another. A switch shows a group."""
     game = cache.game_of(seat.campaign)
-    source = game.state.town.source(request.GET.get("name", ""))
-    if source is None:
-        raise Pointless("That source is no longer in the story.")
-    order = source.order
-    controls = forms.controls(game, type(order), records.dump(order), skip=("name",))
-    dialog = events.Dialog(order.name, "Save")
+    town = game.state.town
+    name = request.GET.get("name", "")
+    order: events.Order | None = None
+    if kind == "group":
+        order = town.group(name)
+    elif source := town.source(name):
+        order = source.order
+    if order is None:
+        raise Pointless(f"That {kind} is no longer in the story.")
     form = EventForm(
-        dialog=dialog,
-        controls=controls,
+        dialog=events.Dialog(order.name, "Save"),
+        controls=forms.controls(game, type(order), records.dump(order), skip=("name", "shown")),
         fixed=hidden(name=order.name),
-        address=url("declare", seat.campaign_id, "source"),
+        address=url("declare", seat.campaign_id, kind),
     )
     return base.show(request, seat, "dialogs/event.html", form=form, pending=None)
 

@@ -5,7 +5,6 @@ from msgspec import Struct
 from campaign.projections import health
 from campaign.views import charts
 from campaign.views.parts import Look
-from campaign.views.sheet_history import RECENT_SHOWN
 
 
 class Course(Struct, frozen=True):
@@ -27,7 +26,7 @@ def courses(look: Look) -> list[Course]:
         changes = health.course(game, who, to_players=True)
         named = [one for one in game.sheet(who).seen_infections() if one.named]
         timelines = [charts.timeline(game, who, one, changes) for one in named]
-        found.append(Course(who, health.dated(game, changes[:RECENT_SHOWN], to_players=True), timelines))
+        found.append(Course(who, health.dated(game, changes, to_players=True), timelines))
     return found
 
 

@@ -28,17 +28,17 @@ class Run(Struct, frozen=True, gc=False):
     """An event that the player knows of or, if it passes time, all such that came one after another."""
 
     seqs: tuple[int, ...]  # The newest few.
-    first: int
     seconds: int
-    is_undone: bool
+    start: int | None  # Of the oldest, unless they are undone.
     items: tuple[Item, ...] = ()  # Empty until it has been put into words.
 
     def follows(self, older: Run) -> bool:
-        return bool(self.seconds and older.seconds) and self.is_undone == older.is_undone
+        """Time that was put into the past does not follow the step that was logged before it."""
+        older_end = None if older.start is None else older.start + older.seconds
+        return bool(self.seconds and older.seconds) and self.start == older_end
 
     def with_older(self, older: Run) -> Run:
-        seqs = (self.seqs + older.seqs)[:SUMMED_FROM]
-        return Run(seqs, older.first, self.seconds + older.seconds, self.is_undone)
+        return Run((self.seqs + older.seqs)[:SUMMED_FROM], self.seconds + older.seconds, older.start)
 
 
 class History(Struct, frozen=True, kw_only=True):
@@ -90,7 +90,8 @@ def _newest_first(look: Look) -> Iterator[Run]:
     for seq in player_history.known(game, look.page.characters, range(game.head, look.earlier.head if kept else 0, -1)):
         event = game.story.event(seq)
         seconds = event.duration.seconds if isinstance(event, events.Stretch) else 0
-        yield Run((seq,), seq, seconds, seq in game.story.undone)
+        scene = game.scene(seq)
+        yield Run((seq,), seconds, scene.start if scene else None)
     if kept:
         yield from kept.runs
 
@@ -100,14 +101,19 @@ def _in_words(look: Look, run: Run) -> Run:
     game = look.game
     own = look.page.characters
     if len(run.seqs) < SUMMED_FROM:
-        return replace(run, items=tuple(player_history.item(game, own, seq) for seq in run.seqs))
+        return replace(run, items=tuple(_item(game, own, seq) for seq in run.seqs))
     summed = Item(
         type="time",
         status=player_history.status(game, own, run.seqs[0]),
         text=f"Time passes: {durations.words(run.seconds)}",
-        clock=UNSET if run.is_undone else game.time_of(run.first),
+        clock=UNSET if run.start is None else run.start,
     )
     return replace(run, items=(summed,))
+
+
+def _item(game: Game, own: Sequence[str], seq: int) -> Item:
+    item = player_history.item(game, own, seq)
+    return replace(item, text=f"{item.text} (added later)") if game.is_backdated(seq) else item
 
 
 def last_roll(look: Look) -> LastRoll | None:

@@ -85,7 +85,7 @@ def _group(page: Page, order: events.Group, counts: Counter[str]) -> GroupRow:
     ]
     if group_key(order.name):
         switches.append(_switch(page, order, "Shown", bool(order.shown), shown=not order.shown))
-    address = page.url("declare", "group", **_as_typed(order))
+    address = page.url("edit-group", name=order.name)
     meetings = Button(f"{order.meetings} a day", address, unseen=f" in {order.name}", disabled=not page.editable)
     tallies = ", ".join(f"{counts[one]:,} {one}" for one in selection.CONDITIONS if counts[one])
     return GroupRow(

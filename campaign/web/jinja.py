@@ -12,6 +12,7 @@ from django_htmx.jinja import htmx_script
 from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 
+from campaign.projections.health import COURSE_SHOWN
 from campaign.web import icons, links
 from campaign.web.addresses import url
 from diseases.values import durations, halves, text
@@ -33,6 +34,7 @@ def environment(**options: Any) -> Environment:
         url=url,
         htmx_script=htmx_script,
         count=text.count,
+        COURSE_SHOWN=COURSE_SHOWN,
         icon=icons.icon,
         icons=icons.sprite,
         command=links.command,

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from hashlib import blake2s
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Literal, cast
 
 from msgspec import Struct
@@ -309,6 +309,13 @@ class Game(Struct, frozen=True, eq=False, dict=True):
     def scene_at(self, seq: int) -> Scene | None:
         """An event's own scene or, for one that has none, the last in the story that was logged before it."""
         return self.scene(seq) or next(self._scenes_back_from(seq), None)
+
+    def is_backdated(self, seq: int) -> bool:
+        """Whether it was put in before game time that had already passed. Hidden events take none."""
+        scene = self.scene(seq)
+        if scene is None or scene.event.before is None:
+            return False
+        return any(scene.end < logged_before.end for logged_before in islice(self._scenes_back_from(seq), 1))
 
     def scenes(self) -> Iterator[Scene]:
         """The whole story, in order."""

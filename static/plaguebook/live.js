@@ -30,6 +30,7 @@ function say(state, words) {
 }
 
 function tellOfChanges() {
+  live.removeAttribute("aria-busy");
   if (hasChanged) htmx.trigger(document.body, "plaguebook:changed");
   hasChanged = false;
 }
@@ -89,6 +90,7 @@ function filter(form) {
   for (const [name, value] of new FormData(form)) value ? query.set(name, value) : query.delete(name);
   for (const place of ["case", "origin", "start"]) query.delete(place);
   history.replaceState(null, "", `?${query}`);
+  live.setAttribute("aria-busy", "true"); // What it shows is no answer until the next push.
   connect();
   fetchInstead();
 }

@@ -77,3 +77,30 @@ def test_a_treatment_keeps_what_was_typed_when_it_is_put_in_before_an_open_check
     gm.press("Preview")
     gm.finish("Confirm")
     gm.sees("Well", "#card-valen")
+
+
+def test_the_proof_catches_up_with_an_event_that_comes_while_its_answer_is_on_the_way(gm, campaign):
+    gm.open(f"{campaign.pages}/history").sees("intact")
+    gm.settle()
+    held = []
+    gm.page.route("**/verify?*", lambda route: held.append((route, route.fetch())), times=1)
+    campaign.post("note", text="One")
+    while not held:
+        gm.page.wait_for_timeout(20)
+    head = campaign.post("note", text="Two")["seq"]
+    gm.sees("Two")
+    route, stale = held[0]
+    route.fulfill(response=stale)
+    gm.sees(f"intact, up to #{head}")
+
+
+def test_the_list_is_marked_busy_from_a_search_until_its_answer(gm, campaign):
+    gm.open(f"{campaign.pages}/history")
+    gm.page.evaluate("""() => {
+        window.marks = [];
+        new MutationObserver(() => marks.push([live.ariaBusy, live.textContent.includes("No event matches")]))
+            .observe(live, { attributeFilter: ["aria-busy"] });
+    }""")
+    gm.fill({"Search": "zebra"})
+    gm.sees("No event matches")
+    assert gm.page.evaluate("marks") == [["true", False], [None, True]]

@@ -77,3 +77,15 @@ def test_what_if_draws_both_futures_and_a_selection_is_cured_at_once(server, gm)
     gm.sees("8 selected")
     gm.do("Cure", {}, within="#people")
     gm.sees("0 selected")
+
+
+def test_the_dialog_for_a_groups_meetings_starts_on_the_number_and_keeps_its_other_orders(server, gm):
+    campaign = harrow_ford(server)
+    campaign.post("group", name="Docks", meetings=3, sealed=True, shown=True)
+    gm.open(f"{campaign.pages}/town").ask(re.compile("3 a day"))
+    gm.page.locator(":focus").fill("7")
+    gm.finish("Save")
+    gm.sees("7 a day", "#orders")
+    assert campaign.state()["orders"] == [
+        {"type": "group", "name": "Docks", "meetings": 7, "sealed": True, "shown": True}
+    ]

@@ -1,5 +1,6 @@
 import pytest
 
+from campaign.projections import standing, summaries
 from diseases.engine import game
 from diseases.engine.actions import Action
 from diseases.events.errors import Invalid, Pointless
@@ -150,3 +151,20 @@ def test_a_roll_that_a_reveal_made_needless_can_be_repaired_like_any_other(undon
     table.undo(seqs[undone])
     assert table.game.state == table.copy().game.state
     assert bool(table.check("ann")) == (undone == "roll")
+
+
+def test_a_summary_names_people_in_the_same_order_however_replay_visited_them():
+    table = Table("staged").add("bo", "ann")
+    table.post("modifier", characters=["bo", "ann"], name="Tonic", bonus=1, duration="1h")
+    passing = table.post("time", duration="2h")
+    outcomes = table.game.outcomes(passing)
+    told = {summaries.summary(table.game, order)[0].text for order in (outcomes, outcomes[::-1])}
+    assert told == {"2 are no longer under Tonic: ann and bo"}
+
+
+def test_the_history_says_that_correcting_a_plan_takes_back_none_of_its_time():
+    table = Table("staged").add("ann")
+    plan = table.post("plan", kind="travel", duration="20d")
+    correction = table.post("correction", event=plan, changes={"duration": "2d"})
+    assert table.game.state.clock == 20 * 86400
+    assert "The time that it had passed stays" in standing.remark(table.game, correction)

@@ -1,6 +1,7 @@
 """A repair means the same wherever it is pressed, and the history says in words what it did."""
 
 import re
+from urllib.parse import urlencode
 
 import pytest
 
@@ -161,7 +162,8 @@ def test_a_change_to_a_sheet_gives_names_and_not_ids(campaign):
 
 
 def test_the_proof_is_carried_on_from_where_it_had_got_to(campaign, gm, monkeypatch):
-    onward = re.search(r'hx-get="([^"]+)"', gm.get(f"{campaign.pages}/verify").text)[1].replace("&amp;", "&")
+    fields = re.findall(r'name="(\w+)" value="(\w+)"', gm.get(f"{campaign.pages}/verify").text)
+    onward = f"{campaign.pages}/verify?{urlencode(fields)}"
     head = campaign.post("time", duration="1h")["seq"]
     hashed = []
     hash_after = chain.Row.hash_after

@@ -9,6 +9,7 @@ from campaign.views import parts
 from campaign.views.live_pages import LIVE_PAGES
 from campaign.views.page import Page
 from diseases.engine.actions import Action
+from diseases.values.durations import DAY
 from tests import improvising
 from tests.tables import Table
 
@@ -95,3 +96,32 @@ def test_a_secret_or_a_strangers_illness_changes_no_part(rules):
     table = Table(rules).disease().add("ann").add("eve", group="Cult")
     assert changed(table, ("ann",), lambda: table.infect("eve")) == []
     assert changed(table, ("ann",), lambda: table.post("note", text="Eve did it.")) == []
+
+
+def lines_of_history(table):
+    return [(item.clock, item.text) for item in draw(table, "sheet", ("ann",)).view("history").items]
+
+
+def test_time_that_is_put_into_the_past_has_a_line_of_its_own_with_its_own_day(rules):
+    table = Table(rules).add("ann")
+    note = table.post("note", text="For the GM")
+    for _ in range(4):
+        table.post("time", duration="2d")
+    table.post("time", duration="3d", before=note)
+    assert lines_of_history(table)[:2] == [(0, "Time passes: 3 days (added later)"), (3 * DAY, "Time passes: 8 days")]
+
+
+def test_time_that_is_put_in_before_only_a_hidden_event_reads_like_any_other(rules):
+    plain, with_note = Table(rules).add("ann"), Table(rules).add("ann")
+    plain.post("time", duration="3d")
+    with_note.post("time", duration="3d", before=with_note.post("note", text="For the GM"))
+    assert lines_of_history(with_note) == lines_of_history(plain)
+
+
+def test_a_long_course_is_listed_from_its_beginning_or_says_that_it_is_not():
+    table = Table("staged").disease().add("ann")
+    for number in range(41):
+        table.infect("ann", stage=1 + number % 2)
+        if number == 20:
+            assert "falls ill" in draw(table, "sheet", ("ann",)).html["course"]
+    assert "Anything earlier is in the history" in draw(table, "sheet", ("ann",)).html["course"]

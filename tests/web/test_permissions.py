@@ -36,7 +36,8 @@ PAGES = {
     **{
         f"{method} {name}": GMS
         for methods, names in {
-            "GET": "edit-source declare pass-time forecast insert history-csv export verify recap why library people "
+            "GET": "edit-source edit-group "
+            "declare pass-time forecast insert history-csv export verify recap why library people "
             "export-diseases",
             "POST": "paste pattern shelve until-morning roll-all invite-for import-diseases invite renew revoke",
             "GET POST": "edit-character undo undo-action roll-again correct editor disease-odds roster "
