@@ -23,8 +23,8 @@ class Story(Struct, frozen=True):
     corrected: Mapping[int, Event] = {}
 
     def at(self, head: int) -> Story:
-        if between(self.log.repairs, min(head, self.head), max(head, self.head)):
-            return _repaired(self.log, head)
+        if repairs := between(self.log.repairs, min(head, self.head), max(head, self.head)):
+            return _repaired(self, head, min(head + 1, *map(self.log.reach, repairs)))
         return Story(self.log, head, self.undone, self.corrected)
 
     def event(self, seq: int) -> Event:
@@ -83,11 +83,13 @@ class Story(Struct, frozen=True):
         return False
 
 
-def _repaired(log: Log, head: int) -> Story:
+def _repaired(known: Story, head: int, first: int) -> Story:
+    """The story at another head. Events before `first` read as they do in the one that is known."""
+    log = known.log
     undone: dict[int, int] = {}
     changes: dict[int, list[Changes]] = {}
     # Newest first, since only a later repair can void or alter an earlier one.
-    for seq in reversed(between(log.repairs, 0, head)):
+    for seq in reversed(between(log.repairs, first, head)):
         repair = log[seq].event
         if seq in undone:
             continue
@@ -98,10 +100,17 @@ def _repaired(log: Log, head: int) -> Story:
         assert isinstance(correction, Correction)
         changes.setdefault(correction.event, []).append(correction.changes)
     readings = {seq: _reading(log, seq, newest_first) for seq, newest_first in changes.items()}
+    readings = _spliced(known.corrected, first, readings)
+    undone = _spliced(known.undone, first, undone)
     for seq, reading in list(readings.items()):
         if isinstance(reading, Source) and seq not in undone:
             readings |= _as_its_source_reads(log, head, seq, reading, readings)
     return Story(log, head, undone, readings)
+
+
+def _spliced[T](before: Mapping[int, T], first: int, after: Mapping[int, T]) -> dict[int, T]:
+    earlier = {seq: value for seq, value in before.items() if seq < first}
+    return earlier | {seq: value for seq, value in after.items() if seq >= first}
 
 
 def _as_its_source_reads(
@@ -111,7 +120,9 @@ def _as_its_source_reads(
     logged = log[seq].event
     assert isinstance(logged, Source)
     found: dict[int, Event] = {}
-    for later in between(log.happenings, seq, head):
+    # Those since its last repair were drawn as it reads now.
+    last_repair = max(one for one in between(log.repairs, seq, head) if log.reach(one) <= seq)
+    for later in range(seq + 1, last_repair):
         event = log[later].event
         if isinstance(event, Source) and shown_name(event.name) == shown_name(logged.name):
             break

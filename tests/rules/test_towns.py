@@ -281,3 +281,15 @@ def test_an_order_that_was_put_into_the_past_is_listed_as_one_to_give_now():
     dig_well(table, before=table.post("time", duration="1h"))
     well = gm.state(table.game).orders[-1]
     assert (well["name"], well.get("before")) == ("Well", None)
+
+
+@pytest.mark.parametrize("corrected_last", [False, True])
+def test_correcting_a_source_leaves_alone_what_its_replacement_brought_though_that_was_put_in_earlier(corrected_last):
+    table = town(size=2)
+    old = dig_well(table, secret=True)
+    dig_well(table, secret=False, before=table.post("note", text="The well is known"))
+    moves = [("correction", {"event": old, "changes": {"share": 0.5}}), ("time", {"duration": "2d"})]
+    for type_, fields in reversed(moves) if corrected_last else moves:
+        table.post(type_, **fields)
+    for played in (table, table.copy()):
+        assert {one.event.secret for one in drawn(played, events.Exposure)} == {False}
