@@ -99,6 +99,8 @@ def _own_inputs(look: Look) -> object:
         if who in state.queues or sheet.modifiers:
             return game.head  # How long a modifier has left changes by the minute.
         inputs += (sheet, game.journal.next_step(who))
+        if sheet.immunities:
+            inputs.append(health.immunities(game, sheet, to_players=True))
         if game.system.has_damage:
             inputs += (health.damage(game, sheet, one) for one in sheet.infections)
     return inputs

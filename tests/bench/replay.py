@@ -57,6 +57,10 @@ def run():
             replay = median(cold(server, long, short) for _ in range(3))
             compare(f"{rules}: cold replay of 100,000, against eventsourcing", replay, theirs, 3, faster=True)
             print(f"{rules}: {megabytes(server):.0f} MB with it in memory")
+            search = partial(server.gm.get, f"{long.pages}/history?q=nowhere")
+            first_search = once(search)
+            long.post("time", duration="1s")
+            compare(f"{rules}: a search after the next action, against the first", once(search), first_search, None)
             quiet = campaigns.load(server, rules, LONG, sickly=False)
             lighter = median(cold(server, quiet, short) for _ in range(3))
             compare(f"{rules}:   the same with only one character ever ill", lighter, theirs, 3, faster=True)
@@ -73,11 +77,6 @@ def run():
                 )
             undos = zip(*([undo_recent(one) for one in pair] for _ in range(41)), strict=True)
             compare(f"{rules}: a recent undo at 100,000, against 100", *map(median, undos), 1.5)
-
-            search = partial(server.gm.get, f"{long.pages}/history?q=nowhere")
-            first_search = once(search)
-            long.post("time", duration="1s")
-            compare(f"{rules}: a search after the next action, against the first", once(search), first_search, None)
 
             # A note at the very start. Undoing anything weightier soon leaves the party waiting, which is quicker.
             first = long.post("note", text="Before it all", before=2)["seq"]
