@@ -14,7 +14,15 @@ from diseases.events.messages import in_plain_words
 # A record's fields by name, as JSON has them. Only its schema knows their types.
 Json = dict[str, Any]
 
-_adapters: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+def _built(cls: type) -> TypeAdapter[Any]:
+    """Before it is shared: threads that race to build a deferred adapter can find it half made."""
+    made: TypeAdapter[Any] = TypeAdapter(cls)
+    made.rebuild()
+    return made
+
+
+_adapters: Callable[[type], TypeAdapter[Any]] = cache(_built)
 
 
 def adapter[T](cls: type[T]) -> TypeAdapter[T]:

@@ -58,7 +58,7 @@ class Source(Order):
     disease: DiseaseId
     groups: GroupNames = Field(default=(), title="Groups that it reaches")
     characters: AnyCharacters = Field(default=(), title="Others whom it reaches")
-    every: Jump = spelt("1 day", description="The first time is this long from now.")
+    every: Jump = spelt("1 day", description="A new interval counts from now.")
     share: Share = Field(default=1, title="Share exposed each time", description="They are drawn anew.")
     secret: bool = Field(default=False, description=SECRET_HINT)
     open: bool = Field(default=True, description="Untick it to seal the source.")

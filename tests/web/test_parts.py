@@ -125,3 +125,16 @@ def test_a_long_course_is_listed_from_its_beginning_or_says_that_it_is_not():
         if number == 20:
             assert "falls ill" in draw(table, "sheet", ("ann",)).html["course"]
     assert "Anything earlier is in the history" in draw(table, "sheet", ("ann",)).html["course"]
+
+
+def test_a_known_immunity_leaves_an_open_sheet_when_it_ends_though_a_secret_one_goes_on():
+    table = Table("wounds").disease(immunity="2 days").add("ann")
+    table.infect("ann")
+    table.post("cure", character="ann", disease="ague")
+    table.post("time", duration="1d")
+    table.post("ruling", character="ann", disease="ague", stage=1, secret=True)
+    table.post("cure", character="ann", disease="ague")
+    earlier = draw(table, "sheet", ("ann",))
+    table.post("time", duration="36h")
+    assert "Immune to" in earlier.html["own"]
+    assert "Immune to" not in draw(table, "sheet", ("ann",), earlier).html["own"]
