@@ -6,7 +6,6 @@ from msgspec.structs import asdict
 from campaign.projections import health
 from campaign.projections.names import Names
 from campaign.projections.open_checks import OpenCheck, open_check
-from diseases import events
 from diseases.engine.game import Game
 from diseases.events import records
 from diseases.events.records import Json
@@ -69,15 +68,10 @@ def state(game: Game) -> State:
         rules=game.system.name,
         settings=records.dump(game.state.settings),
         plan=plan(game),
-        orders=[_as_given_now(order) for order in (*town.groups.values(), *sources)],
+        orders=[records.dump_for_now(order) for order in (*town.groups.values(), *sources)],
         characters=[character(game, who) for who in game.state.sheets],
         checks=[check(game, one) for one in game.checks()],
     )
-
-
-def _as_given_now(order: events.Order) -> Json:
-    """Sent again with its `before`, it would be put into the past."""
-    return {name: value for name, value in records.dump(order).items() if name != "before"}
 
 
 def plan(game: Game) -> PausedPlan | None:

@@ -39,7 +39,7 @@ def folded(text: str) -> str:
 
 def _as_typed(text: str) -> str:
     plain = unaccented(text.replace("½", " 1/2"))
-    for mark, typed in _AS_TYPED.items():  # `str.translate` takes ten times as long.
+    for mark, typed in _AS_TYPED.items():  # `str.translate` takes three times as long.
         plain = plain.replace(mark, typed)
     return plain
 

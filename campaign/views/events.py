@@ -154,7 +154,7 @@ def _dialog(
     typed = form_data.read(cls, given)
     if "again" in given and (last := _last_exposure(game)):
         living = _still_in_play(game, last)
-        typed = {name: value for name, value in records.dump(last).items() if name != "before"} | {"characters": living}
+        typed = records.dump_for_now(last) | {"characters": living}
     sheet = game.state.sheets.get(typed.get("character", ""))
     values = {**dialog.suggested, **_suggestions(game, cls, sheet), **typed}
     controls = forms.controls(game, cls, values, skip=("id", "event"))

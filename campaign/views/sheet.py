@@ -71,7 +71,7 @@ def _news(look: Look) -> list[news.Published]:
 def _news_inputs(look: Look) -> object:
     """Time can only take news away."""
     state = look.game.state
-    return state.latest, bool(look.earlier.view("notices")) and state.clock
+    return state.latest, state.clock if look.earlier.view("notices") else None
 
 
 def _checks(look: Look) -> Checks:
@@ -93,7 +93,7 @@ def _own(look: Look) -> Own:
 def _own_inputs(look: Look) -> object:
     game = look.game
     state = game.state
-    inputs: list[object] = [game.care_tried, look.so_far["checks"].inputs]
+    inputs: list[object] = [game.care_tried]
     for who in look.view("name"):
         sheet = state.sheets[who]
         if who in state.queues or sheet.modifiers:

@@ -119,7 +119,7 @@ def _switch(page: Page, order: events.Order, label: str, is_on: bool, **changes:
 
 
 def _as_typed(order: events.Order) -> records.Json:
-    fields = {name: value for name, value in records.dump(order).items() if name not in ("type", "before")}
+    fields = {name: value for name, value in records.dump_for_now(order).items() if name != "type"}
     return {name: str(value).lower() if isinstance(value, bool) else value for name, value in fields.items()}
 
 

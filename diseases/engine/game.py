@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from diseases import events
 from diseases.engine.journal import Journal
-from diseases.engine.log import SERVER, Log, between
+from diseases.engine.log import SERVER, Log
 from diseases.engine.outcomes import Outcome
 from diseases.engine.replay import Checkpoint, Replay
 from diseases.engine.state import State, first
@@ -77,8 +77,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
 
     def _checkpoints_kept(self, head: int) -> int | None:
         """How many have read nothing that is different at another head, or not there. None if even the tip has not."""
-        rewrites = between(self.log.rewrites, min(head, self.head), max(head, self.head))
-        spoilt = min([head + 1, *map(self.log.reach, rewrites)])
+        spoilt = self.log.first_to_differ(self.head, head)
         return None if self.tip.read < spoilt else bisect_left(self.checkpoints, spoilt, key=lambda kept: kept.read)
 
     def _replayed(self, story: Story, checkpoints: list[Checkpoint], start: Checkpoint) -> Game:

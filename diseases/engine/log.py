@@ -142,6 +142,11 @@ class Log:
         """The earliest seq on which this event bears: a replay that read nothing so late is unaffected by it."""
         return self._reach.get(seq, seq)
 
+    def first_to_differ(self, known: int, head: int) -> int:
+        """The earliest seq that may read differently at `head` than at the `known` one, or is not there."""
+        rewrites = between(self.rewrites, min(head, known), max(head, known))
+        return min([head + 1, *map(self.reach, rewrites)])
+
     def action(self, seq: int, head: int) -> range:
         """All the events up to `head` that were appended together with this one."""
         first = self[seq].action

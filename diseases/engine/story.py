@@ -23,8 +23,8 @@ class Story(Struct, frozen=True):
     corrected: Mapping[int, Event] = {}
 
     def at(self, head: int) -> Story:
-        if repairs := between(self.log.repairs, min(head, self.head), max(head, self.head)):
-            return _repaired(self, head, min(head + 1, *map(self.log.reach, repairs)))
+        if between(self.log.repairs, min(head, self.head), max(head, self.head)):
+            return _repaired(self, head, self.log.first_to_differ(self.head, head))
         return Story(self.log, head, self.undone, self.corrected)
 
     def event(self, seq: int) -> Event:

@@ -36,6 +36,11 @@ def dump(record: object, *, with_defaults: bool = True) -> Json:
     return dumped
 
 
+def dump_for_now(event: object) -> Json:
+    """To be declared again. With its `before`, it would be put into the past."""
+    return {name: value for name, value in dump(event).items() if name != "before"}
+
+
 def text_of(value: object) -> str:
     """The one way in which JSON is spelt in the log, so that a hash survives export and import."""
     try:

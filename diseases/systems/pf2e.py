@@ -273,8 +273,7 @@ class Sheet(afflictions.Sheet[Infection], frozen=True, kw_only=True):
     def settled(self, now: int) -> Self:
         """With what their stages give lingering, and dead if that is doom."""
         given = self.given()
-        lingering = _left_by(given)
-        sheet = self if lingering == self.lingering else replace(self, lingering=lingering)
+        sheet = replace(self, lingering=_left_by(given))
         return sheet.die(now) if _worst(given).get("doomed", 0) >= DOOM else sheet
 
 
@@ -455,9 +454,7 @@ class Pf2e(AfflictionSystem[Sheet, Infection, Pf2eAffliction, Pf2eSettings]):
     def due(self, sheet: Sheet, scene: Scene[Pf2eSettings], now: int) -> int | None:
         first = nights.next_night(sheet.id, scene, now) if sheet.lingering else None
         for infection in sheet.infections:
-            for moment in (infection.timer, infection.ends):
-                if moment is not None and (first is None or moment < first):
-                    first = moment
+            first = earlier(first, infection.due)
         return first
 
     def sleep(self, sheet: Sheet, now: int) -> Sheet:

@@ -50,8 +50,6 @@ class Dice(Struct, frozen=True, gc=False, cache_hash=True):
     def sum_kept(self, faces: tuple[int, ...], edge: Edge | None) -> int:
         if edge is not None:
             return max(faces) if edge == "advantage" else min(faces)
-        if len(faces) == 1 and self.sizes[0] > 0:
-            return faces[0]
         return _sum_of(self.sizes, faces)
 
 
